@@ -1,0 +1,191 @@
+/* clfilter: image and volume filters as OpenCL plans. This is the C interface; it is valid C99. */
+#ifndef CLFILTER_CLFILTER_H
+#define CLFILTER_CLFILTER_H
+
+#include <CL/cl.h>
+
+#if defined(__GNUC__)
+#define CLFILTER_API __attribute__((visibility("default")))
+#else
+#define CLFILTER_API
+#endif
+
+#define CLFILTER_VERSION_MAJOR 0
+#define CLFILTER_VERSION_MINOR 1
+#define CLFILTER_VERSION_PATCH 0
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct clfilterPlan_* clfilterPlan;
+
+/* An array inside a plan: an input or a stage's result. It also identifies the stage that made it. */
+typedef cl_uint clfilterValue;
+
+/* CLFILTER_SUCCESS, an OpenCL error (negative) or one of the following (positive). */
+typedef cl_int clfilterStatus;
+#define CLFILTER_SUCCESS 0
+#define CLFILTER_DEVICE_MISMATCH 1   /* the plan is not baked for this device */
+#define CLFILTER_CONTEXT_MISMATCH 2  /* a queue, buffer or event belongs to another context */
+#define CLFILTER_DEVICE_NO_DOUBLE 3  /* the plan needs double precision and the device has none */
+#define CLFILTER_BUFFER_TOO_SMALL 4  /* a layout reaches outside its buffer, or the scratch is short */
+#define CLFILTER_BUFFER_OVERLAP 5    /* an output or the scratch shares bytes with another buffer */
+#define CLFILTER_INVALID_PLAN 6      /* not a live plan, or a plan without outputs */
+#define CLFILTER_INVALID_PARAMETER 7 /* a bad argument, layout, filter parameter or pipeline text */
+#define CLFILTER_BUILD_FAILED 8      /* the device's compiler failed; the message holds its log */
+#define CLFILTER_UNSUPPORTED 9       /* a valid request that this library or device cannot serve */
+#define CLFILTER_INTERNAL_ERROR 10   /* a fault in clfilter itself */
+
+typedef cl_uint clfilterType;
+#define CLFILTER_U8 1
+#define CLFILTER_U16 2
+#define CLFILTER_I16 3
+#define CLFILTER_U32 4
+#define CLFILTER_I32 5
+#define CLFILTER_F16 6
+#define CLFILTER_F32 7
+#define CLFILTER_F64 8
+#define CLFILTER_C64 9   /* a pair of f32: real, imaginary */
+#define CLFILTER_C128 10 /* a pair of f64 */
+
+#define CLFILTER_LAYOUT_ALPHA 1U   /* the last channel is straight alpha */
+#define CLFILTER_LAYOUT_RESCALE 2U /* outputs only: scale from the value's white to this layout's */
+
+typedef struct {
+  size_t structSize; /* sizeof(clfilterLayout); lets later releases append fields */
+  clfilterType type;
+  cl_uint rank;    /* 1 to 3 */
+  size_t shape[3]; /* slowest axis first, as in C and NumPy; only the first `rank` entries count */
+  size_t channels, batch;
+  cl_long strides[3], channelStride, batchStride; /* in elements; 0: packed after the faster dimensions */
+  cl_uint flags;                                  /* CLFILTER_LAYOUT_... */
+  double white;                                   /* full scale; 0: the integer type's maximum, or 1 */
+} clfilterLayout;
+
+typedef struct {
+  cl_mem memory;
+  size_t offset; /* of element 0, in bytes */
+} clfilterBuffer;
+
+/* Either `count` numbers or a text. With neither, the parameter takes its default. */
+typedef struct {
+  const char* name;
+  size_t count;
+  const double* numbers;
+  const char* text;
+} clfilterParameter;
+
+/* One channel, batch 1, no gaps. */
+static inline clfilterLayout clfilterDenseLayout(clfilterType type, cl_uint rank, const size_t* shape) {
+  clfilterLayout layout = {sizeof(clfilterLayout), type, rank, {0, 0, 0}, 1, 1, {0, 0, 0}, 0, 0, 0, 0.0};
+  for (cl_uint axis = 0; shape && axis < rank && axis < 3; ++axis) layout.shape[axis] = shape[axis];
+  return layout;
+}
+
+/* A call that fails leaves the plan as it was. Getters return text and lists as clGetDeviceInfo does: the destination
+ * and the count of what is available are both optional, and a destination too short is CL_INVALID_VALUE. A text's size
+ * counts its final NUL. */
+
+/* ---- Making a plan. A call that changes a plan needs exclusive use of it. ---- */
+
+CLFILTER_API clfilterStatus clfilterCreatePlan(cl_context context, clfilterPlan* plan);
+
+/* The copy has the same values, outputs and options, and is not baked. */
+CLFILTER_API clfilterStatus clfilterCopyPlan(clfilterPlan plan, cl_context context, clfilterPlan* copy);
+
+/* Work in flight finishes undisturbed. */
+CLFILTER_API clfilterStatus clfilterDestroyPlan(clfilterPlan plan);
+
+/* Inputs, and outputs likewise, take their buffers in the order in which they were added. */
+CLFILTER_API clfilterStatus clfilterAddInput(clfilterPlan plan, const clfilterLayout* layout, clfilterValue* value);
+
+CLFILTER_API clfilterStatus clfilterAddStage(clfilterPlan plan, const char* filter, cl_uint numInputs,
+                                             const clfilterValue* inputs, cl_uint numParameters,
+                                             const clfilterParameter* parameters, clfilterValue* result);
+
+/* The text calls the inputs in0, in1 and so on. */
+CLFILTER_API clfilterStatus clfilterAddPipeline(clfilterPlan plan, const char* text, cl_uint numInputs,
+                                                const clfilterValue* inputs, clfilterValue* result);
+
+/* A NULL layout is the value's own: its natural type, without gaps. */
+CLFILTER_API clfilterStatus clfilterAddOutput(clfilterPlan plan, clfilterValue value, const clfilterLayout* layout);
+
+/* Lets the output with this index share memory with an input. */
+CLFILTER_API clfilterStatus clfilterSetInPlace(clfilterPlan plan, cl_uint output, clfilterValue input);
+
+/* ---- Reading and changing a plan ---- */
+
+/* The value that pipeline text named. */
+CLFILTER_API clfilterStatus clfilterFindValue(clfilterPlan plan, const char* name, clfilterValue* value);
+
+/* Set layout->structSize first. Strides and white come back resolved, never 0. */
+CLFILTER_API clfilterStatus clfilterGetValueLayout(clfilterPlan plan, clfilterValue value, clfilterLayout* layout);
+CLFILTER_API clfilterStatus clfilterGetOutputLayout(clfilterPlan plan, cl_uint output, clfilterLayout* layout);
+
+/* Changes several inputs at once, then checks every stage and output again. */
+CLFILTER_API clfilterStatus clfilterSetInputLayouts(clfilterPlan plan, cl_uint count, const clfilterValue* inputs,
+                                                    const clfilterLayout* const* layouts);
+CLFILTER_API clfilterStatus clfilterSetOutputLayout(clfilterPlan plan, cl_uint output, const clfilterLayout* layout);
+
+/* A parameter as it was set, or else its default; empty if it has neither. */
+CLFILTER_API clfilterStatus clfilterGetStageNumbers(clfilterPlan plan, clfilterValue stage, const char* name,
+                                                    size_t capacity, double* numbers, size_t* count);
+CLFILTER_API clfilterStatus clfilterGetStageText(clfilterPlan plan, clfilterValue stage, const char* name,
+                                                 size_t capacity, char* text, size_t* size);
+
+/* Changes the named parameters at once and keeps the others, then checks every stage and output again. */
+CLFILTER_API clfilterStatus clfilterSetStageParameters(clfilterPlan plan, clfilterValue stage, cl_uint numParameters,
+                                                       const clfilterParameter* parameters);
+
+/* "precision": "auto" or "double". "solver": "auto", or a comma list of solvers to force. */
+CLFILTER_API clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value);
+CLFILTER_API clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value,
+                                                  size_t* size);
+
+/* ---- Baking and running ---- */
+
+/* Both replace the plan's record of devices. `0, NULL` means all devices of the plan's context. */
+CLFILTER_API clfilterStatus clfilterBakePlan(clfilterPlan plan, cl_uint numQueues, const cl_command_queue* queues);
+CLFILTER_API clfilterStatus clfilterBakePlanForDevices(clfilterPlan plan, cl_uint numDevices,
+                                                       const cl_device_id* devices);
+
+CLFILTER_API clfilterStatus clfilterGetBakedDevices(clfilterPlan plan, size_t capacity, cl_device_id* devices,
+                                                    size_t* count);
+
+/* These two take a baked device. If the plan has changed since, they bake it again first. */
+CLFILTER_API clfilterStatus clfilterGetScratchSize(clfilterPlan plan, cl_device_id device, size_t* bytes);
+/* Passes, solvers, scratch and cache hits, for people to read: the wording may change between releases. */
+CLFILTER_API clfilterStatus clfilterDescribePlan(clfilterPlan plan, cl_device_id device, size_t capacity, char* text,
+                                                 size_t* size);
+
+/* Safe from many threads at once. With a NULL scratch the plan keeps its own. `done` is optional, covers all the work
+ * and is the caller's to release. A refused call has enqueued nothing. */
+CLFILTER_API clfilterStatus clfilterEnqueueTransform(clfilterPlan plan, cl_command_queue queue, cl_uint numInputs,
+                                                     const clfilterBuffer* inputs, cl_uint numOutputs,
+                                                     const clfilterBuffer* outputs, cl_mem scratch,
+                                                     cl_uint numWaitEvents, const cl_event* waitEvents, cl_event* done);
+
+/* ---- The library ---- */
+
+/* JSON: every filter with its help and parameters. */
+CLFILTER_API clfilterStatus clfilterGetCatalogue(size_t capacity, char* json, size_t* size);
+
+/* JSON: the disk cache's directory, limit and entries. */
+CLFILTER_API clfilterStatus clfilterGetCacheInfo(size_t capacity, char* json, size_t* size);
+CLFILTER_API clfilterStatus clfilterClearCache(void);
+
+/* "major.minor.patch" of the library that is loaded. */
+CLFILTER_API const char* clfilterVersion(void);
+
+/* The name of one of our statuses or of an OpenCL error. */
+CLFILTER_API const char* clfilterStatusName(clfilterStatus status);
+
+/* This thread's last failure: what was wrong and what would be right. Valid until its next failure. */
+CLFILTER_API const char* clfilterLastError(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "graph/primitives.hpp"
+#include "graph/shape.hpp"
+#include "graph/type.hpp"
+
+namespace clf {
+
+using NodeId = std::size_t;
+
+/// An array, and the primitive that makes it from earlier nodes.
+struct Node {
+  Primitive primitive;
+  std::vector<NodeId> operands;
+  Type type = Type::F32;
+  Shape shape;
+  std::optional<std::uint32_t> stage{};  ///< The value of the stage that it belongs to.
+};
+
+/// A plan as primitives, each after its operands.
+class Dataflow {
+ public:
+  explicit Dataflow(Type working = Type::F32) : working_(working) {}
+
+  /// F32 or F64.
+  [[nodiscard]] Type working() const { return working_; }
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_.at(id); }
+
+  /// Nodes added from now on belong to this stage.
+  void beginStage(std::optional<std::uint32_t> stage) { stage_ = stage; }
+
+  NodeId add(Primitive primitive, std::vector<NodeId> operands, Type type, Shape shape);
+
+  NodeId table(std::vector<double> values, const Shape& shape);
+  NodeId constant(double value);
+  NodeId literal(double value);
+  NodeId coordinate(Dim dim, const Shape& shape);
+  NodeId apply(Operation operation, std::vector<NodeId> operands);
+  /// Returns the operand itself if it has that type.
+  NodeId convert(NodeId operand, Type type);
+  /// To the working precision; rejects complex values.
+  NodeId real(NodeId operand);
+  NodeId channel(NodeId operand, std::int64_t channel);
+
+ private:
+  Type working_;
+  std::vector<Node> nodes_;
+  std::optional<std::uint32_t> stage_;
+};
+
+}  // namespace clf

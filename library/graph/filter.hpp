@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "graph/dataflow.hpp"
+#include "graph/parameter.hpp"
+
+namespace clf {
+
+/// What a filter sees of one stage.
+struct Call {
+  Dataflow& flow;
+  std::span<const NodeId> inputs;
+  const Parameters& parameters;
+  double white;  ///< Of the first input.
+  bool alpha;    ///< The first input's last channel is straight alpha.
+
+  [[nodiscard]] NodeId input() const { return inputs.front(); }
+  [[nodiscard]] Shape shape() const { return flow[input()].shape; }
+};
+
+/// A filter's one declaration. Its result's shape, type and reach follow from the primitives that `lower` appends.
+struct Filter {
+  std::string_view name;
+  std::string_view help;
+  std::vector<ParameterSpec> parameters;
+  /// Rejects what the parameter declarations cannot, and returns the result.
+  NodeId (*lower)(const Call& call) = nullptr;
+  std::size_t minInputs = 1, maxInputs = 1;
+};
+
+using Catalogue = std::span<const Filter>;
+
+}  // namespace clf

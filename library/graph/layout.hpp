@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/shape.hpp"
+#include "graph/type.hpp"
+
+namespace clf {
+
+/// Bytes relative to element 0: `begin` is negative where a stride is.
+struct ByteRange {
+  std::int64_t begin = 0, end = 0;
+};
+
+/// Where an array's elements lie in memory, and what they mean.
+struct Layout {
+  Type type = Type::F32;
+  Shape shape;
+  PerDim<std::int64_t> strides{};  ///< In elements. 0 until `resolved`.
+  double white = 0;                ///< 0 until `resolved`.
+  bool alpha = false;
+  bool rescale = false;
+
+  [[nodiscard]] ByteRange bytes() const;
+};
+
+/// Checks a caller's layout, and fills in the strides and the white that were left 0.
+[[nodiscard]] Layout resolved(Layout layout);
+
+/// A resolved layout without gaps.
+[[nodiscard]] Layout denseLayout(Type type, const Shape& shape);
+
+/// Rejects a layout in which two elements may share an address.
+void checkDistinctElements(const Layout& layout);
+
+}  // namespace clf

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "graph/operation.hpp"
+#include "graph/shape.hpp"
+
+namespace clf {
+
+/// What lies outside an array, shown for `a b c d`.
+enum class BorderMode {
+  Reflect,   ///< b a | a b c d | d c
+  Mirror,    ///< c b | a b c d | c b
+  Nearest,   ///< a a | a b c d | d d
+  Wrap,      ///< c d | a b c d | a b
+  Constant,  ///< the fill
+};
+
+struct Border {
+  BorderMode mode = BorderMode::Reflect;
+  double fill = 0;
+};
+
+/// Along one dimension, output `i` reads the inputs from `i - before` to `i - before + size - 1`.
+struct Extent {
+  std::int64_t size = 1, before = 0;
+  [[nodiscard]] std::int64_t after() const { return size - 1 - before; }
+};
+using Window = PerDim<Extent>;
+
+// ---- Arrays that exist before any kernel runs ----
+
+struct Source {
+  std::size_t input = 0;
+};
+
+/// Numbers known at planning, without gaps.
+struct Table {
+  std::shared_ptr<const std::vector<double>> values;
+};
+
+// ---- Pointwise primitives: they fuse into their neighbours. Operands of length 1 broadcast. ----
+
+struct Constant {
+  double value = 0;
+  bool literal = false;  ///< Compiled in. Otherwise it is a kernel argument, and changes without a rebuild.
+};
+
+/// An element's own index along a dimension.
+struct Coordinate {
+  Dim dim = X;
+};
+
+struct Apply {
+  Operation operation = Operation::Add;
+};
+
+/// To the node's type. Integers round to nearest even and saturate, and NaN becomes 0.
+struct Convert {};
+
+/// One channel of the operand.
+struct PickChannel {
+  std::int64_t channel = 0;
+};
+
+// ---- Primitives that need a solver ----
+
+/// Correlates with one list of taps for each axis. An empty list skips its axis.
+struct Separable {
+  PerDim<std::vector<double>> taps;
+  Window window;
+  Border border;
+};
+
+/// Correlates the first operand with the second, whose shape is the window's.
+struct Dense {
+  Window window;
+  Border border;
+  bool flipped = false;  ///< Takes the weights in reverse order.
+};
+
+/// An array that a solver passes from one of its kernels to the next.
+struct Temporary {};
+
+using Primitive =
+    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Separable, Dense, Temporary>;
+
+[[nodiscard]] bool isPointwise(const Primitive& primitive);
+
+/// The primitive's reach: the part of its first operand that one output needs.
+[[nodiscard]] Window reach(const Primitive& primitive);
+
+}  // namespace clf

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace clf {
+
+/// An element type. The numbers are those of the C interface.
+enum class Type : std::uint32_t { U8 = 1, U16, I16, U32, I32, F16, F32, F64, C64, C128 };
+
+struct TypeTraits {
+  std::string_view name;
+  std::size_t bytes;
+  double lowest, highest;  ///< Infinite for floating-point types.
+};
+
+[[nodiscard]] const TypeTraits& traits(Type type);
+[[nodiscard]] Type typeFromNumber(std::uint32_t number);
+[[nodiscard]] Type typeFromName(std::string_view name);
+
+[[nodiscard]] constexpr bool isInteger(Type type) { return type <= Type::I32; }
+[[nodiscard]] constexpr bool isComplex(Type type) { return type == Type::C64 || type == Type::C128; }
+[[nodiscard]] constexpr bool isDouble(Type type) { return type == Type::F64 || type == Type::C128; }
+
+/// Full scale where a layout names none: an integer type's maximum, or 1.
+[[nodiscard]] double defaultWhite(Type type);
+
+}  // namespace clf

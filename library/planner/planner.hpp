@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/graph.hpp"
+#include "planner/schedule.hpp"
+#include "solvers/device_facts.hpp"
+
+namespace clf {
+
+struct PlannerOptions {
+  /// Each serves every primitive of its kind; planning fails if it declines one.
+  std::vector<std::string> forcedSolvers;
+};
+
+/// Reads "auto" or a comma list of solver names, and rejects any that is unknown.
+[[nodiscard]] std::vector<std::string> parseSolverList(std::string_view text);
+
+/// Fails with InvalidPlan for a graph without outputs, with DeviceNoDouble, or with Unsupported.
+[[nodiscard]] Schedule makeSchedule(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options);
+
+}  // namespace clf

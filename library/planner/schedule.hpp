@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clf {
+
+/// Which memory a kernel's pointer refers to.
+struct Location {
+  enum class Kind { Input, Output, Scratch, Table };
+  Kind kind = Kind::Scratch;
+  std::size_t index = 0;     ///< Among the inputs, outputs or tables.
+  std::uint64_t offset = 0;  ///< Within the scratch, in bytes.
+};
+
+/// One kernel launch. The kernel's parameters are a struct by value, then a pointer for each of `buffers`.
+///
+/// The struct begins with 64-bit words that the runtime fills in: the number of groups, then for each buffer the byte
+/// offset of its element 0. A group's number is `get_group_id(1) + get_num_groups(1) * get_group_id(2)`, and a group
+/// past the count returns at once. So the grid may be rounded up, and a count of 0 makes a launch that touches nothing.
+struct Launch {
+  std::string source;
+  std::string kernelName;
+  std::size_t groupSize = 1;
+  std::uint64_t groups = 0;
+  std::vector<std::byte> arguments;
+  std::vector<Location> buffers;
+  std::string description;  ///< Whole lines, for people.
+};
+
+/// What a plan does on one device. Each launch needs the one before it to have finished.
+struct Schedule {
+  std::vector<Launch> launches;
+  std::vector<std::vector<std::byte>> tables;  ///< The contents of immutable buffers.
+  std::uint64_t scratchBytes = 0;
+  /// For each output: it overwrites its in-place input element by element, so if the two share memory at all, they
+  /// must start at the same byte.
+  std::vector<bool> overwritesDirectly;
+};
+
+}  // namespace clf
