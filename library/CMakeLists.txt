@@ -1,0 +1,27 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DKERNELS=${kernels}" -DOUTPUT=${embedded} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  COMMENT "Embedding the kernels"
+  VERBATIM)
+
+# The tests link these objects, so that they can reach below the C interface.
+add_library(clfilter_objects OBJECT ${sources} ${embedded})
+set_target_properties(clfilter_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(clfilter_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clfilter_objects PUBLIC OpenCL::OpenCL fmt::fmt nlohmann_json::nlohmann_json Boost::headers
+  Threads::Threads)
+
+if(CLFILTER_STATIC)
+  add_library(clfilter STATIC $<TARGET_OBJECTS:clfilter_objects>)
+else()
+  add_library(clfilter SHARED $<TARGET_OBJECTS:clfilter_objects>)
+endif()
+add_library(clfilter::clfilter ALIAS clfilter)
+target_include_directories(clfilter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(clfilter PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads)
