@@ -1,0 +1,157 @@
+// The calls that make, read and change a plan.
+
+#include <type_traits>
+#include <variant>
+
+#include "api/arguments.hpp"
+#include "api/boundary.hpp"
+#include "filters/catalogue.hpp"
+#include "graph/names.hpp"
+#include "graph/pipeline.hpp"
+
+using namespace clf;
+
+namespace {
+
+/// Edits a copy, so that a failure leaves the plan as it was.
+template <typename Edit>
+clfilterStatus change(clfilterPlan handle, const Edit& edit) {
+  return withPlan(handle, [&](Plan& plan) {
+    Recipe recipe = plan.recipe();
+    edit(recipe);
+    plan.setRecipe(std::move(recipe));
+  });
+}
+
+template <typename Add>
+clfilterStatus addValue(clfilterPlan handle, clfilterValue* result, std::string_view name, const Add& add) {
+  return change(handle, [&](Recipe& recipe) {
+    clfilterValue& destination = required(result, name);
+    destination = add(recipe.graph);
+  });
+}
+
+template <typename Read>
+clfilterStatus inspect(clfilterPlan handle, const Read& reader) {
+  return withPlan(handle, [&](const Plan& plan) { reader(plan.recipe().graph); });
+}
+
+/// `T` is Numbers or std::string.
+template <typename T>
+T stageParameter(const Graph& graph, clfilterValue stage, const char* name) {
+  const Parameters& parameters = graph.stage(stage).parameters;
+  const ParameterSpec& spec = parameters.spec(textArgument(name, "name"));
+  if (spec.takesText() != std::is_same_v<T, std::string>) {
+    reject("parameter {} is read with {}", quoted(spec.name),
+           spec.takesText() ? "clfilterGetStageText" : "clfilterGetStageNumbers");
+  }
+  const T* value = std::get_if<T>(&parameters.value(spec.name));
+  return value != nullptr ? *value : T();
+}
+
+}  // namespace
+
+clfilterStatus clfilterCreatePlan(cl_context context, clfilterPlan* plan) {
+  return guarded([&] {
+    clfilterPlan& handle = required(plan, "plan");
+    handle = registerPlan(std::make_shared<Plan>(context, Recipe{Graph(catalogue())}));
+  });
+}
+
+clfilterStatus clfilterCopyPlan(clfilterPlan plan, cl_context context, clfilterPlan* copy) {
+  return withPlan(plan, [&](const Plan& original) {
+    clfilterPlan& handle = required(copy, "copy");
+    handle = registerPlan(std::make_shared<Plan>(context, original.recipe()));
+  });
+}
+
+clfilterStatus clfilterDestroyPlan(clfilterPlan plan) {
+  return guarded([&] { unregisterPlan(plan); });
+}
+
+clfilterStatus clfilterAddInput(clfilterPlan plan, const clfilterLayout* layout, clfilterValue* value) {
+  return addValue(plan, value, "value", [&](Graph& graph) { return graph.addInput(layoutArgument(layout)); });
+}
+
+clfilterStatus clfilterAddStage(clfilterPlan plan, const char* filter, cl_uint numInputs, const clfilterValue* inputs,
+                                cl_uint numParameters, const clfilterParameter* parameters, clfilterValue* result) {
+  return addValue(plan, result, "result", [&](Graph& graph) {
+    return graph.addStage(textArgument(filter, "filter"), listArgument(numInputs, inputs, "inputs", Graph::maxValues),
+                          parametersArgument(numParameters, parameters));
+  });
+}
+
+clfilterStatus clfilterAddPipeline(clfilterPlan plan, const char* text, cl_uint numInputs, const clfilterValue* inputs,
+                                   clfilterValue* result) {
+  return addValue(plan, result, "result", [&](Graph& graph) {
+    return addPipeline(graph, textArgument(text, "text"), listArgument(numInputs, inputs, "inputs", Graph::maxValues));
+  });
+}
+
+clfilterStatus clfilterAddOutput(clfilterPlan plan, clfilterValue value, const clfilterLayout* layout) {
+  return change(plan, [&](Recipe& recipe) { recipe.graph.addOutput(value, optionalLayoutArgument(layout)); });
+}
+
+clfilterStatus clfilterSetInPlace(clfilterPlan plan, cl_uint output, clfilterValue input) {
+  return change(plan, [&](Recipe& recipe) { recipe.graph.setInPlace(output, input); });
+}
+
+clfilterStatus clfilterFindValue(clfilterPlan plan, const char* name, clfilterValue* value) {
+  return inspect(plan,
+                 [&](const Graph& graph) { required(value, "value") = graph.findValue(textArgument(name, "name")); });
+}
+
+clfilterStatus clfilterGetValueLayout(clfilterPlan plan, clfilterValue value, clfilterLayout* layout) {
+  return inspect(plan, [&](const Graph& graph) { returnLayout(graph.valueLayout(value), layout); });
+}
+
+clfilterStatus clfilterGetOutputLayout(clfilterPlan plan, cl_uint output, clfilterLayout* layout) {
+  return inspect(plan, [&](const Graph& graph) { returnLayout(graph.outputLayout(output), layout); });
+}
+
+clfilterStatus clfilterSetInputLayouts(clfilterPlan plan, cl_uint count, const clfilterValue* inputs,
+                                       const clfilterLayout* const* layouts) {
+  return change(plan, [&](Recipe& recipe) {
+    const auto values = listArgument(count, inputs, "inputs", Graph::maxValues);
+    std::vector<std::pair<ValueId, Layout>> changes;
+    for (const clfilterLayout* layout : listArgument(count, layouts, "layouts")) {
+      changes.emplace_back(values[changes.size()], layoutArgument(layout));
+    }
+    recipe.graph.setInputLayouts(changes);
+  });
+}
+
+clfilterStatus clfilterSetOutputLayout(clfilterPlan plan, cl_uint output, const clfilterLayout* layout) {
+  return change(plan, [&](Recipe& recipe) { recipe.graph.setOutputLayout(output, optionalLayoutArgument(layout)); });
+}
+
+clfilterStatus clfilterGetStageNumbers(clfilterPlan plan, clfilterValue stage, const char* name, size_t capacity,
+                                       double* numbers, size_t* count) {
+  return inspect(plan, [&](const Graph& graph) {
+    returnList<double>(stageParameter<Numbers>(graph, stage, name), capacity, numbers, count);
+  });
+}
+
+clfilterStatus clfilterGetStageText(clfilterPlan plan, clfilterValue stage, const char* name, size_t capacity,
+                                    char* text, size_t* size) {
+  return inspect(plan, [&](const Graph& graph) {
+    returnText(stageParameter<std::string>(graph, stage, name), capacity, text, size);
+  });
+}
+
+clfilterStatus clfilterSetStageParameters(clfilterPlan plan, clfilterValue stage, cl_uint numParameters,
+                                          const clfilterParameter* parameters) {
+  return change(
+      plan, [&](Recipe& recipe) { recipe.graph.setParameters(stage, parametersArgument(numParameters, parameters)); });
+}
+
+clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value) {
+  return change(plan,
+                [&](Recipe& recipe) { recipe.setOption(textArgument(name, "name"), textArgument(value, "value")); });
+}
+
+clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value, size_t* size) {
+  return withPlan(plan, [&](const Plan& live) {
+    returnText(live.recipe().option(textArgument(name, "name")), capacity, value, size);
+  });
+}

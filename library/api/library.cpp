@@ -1,0 +1,31 @@
+// The calls that need no plan.
+
+#include "api/arguments.hpp"
+#include "api/boundary.hpp"
+#include "filters/catalogue.hpp"
+#include "runtime/disk_cache.hpp"
+
+using namespace clf;
+
+clfilterStatus clfilterGetCatalogue(size_t capacity, char* json, size_t* size) {
+  return guarded([&] { returnText(catalogueJson(), capacity, json, size); });
+}
+
+clfilterStatus clfilterGetCacheInfo(size_t capacity, char* json, size_t* size) {
+  return guarded([&] { returnText(DiskCache::fromEnvironment().infoJson(), capacity, json, size); });
+}
+
+clfilterStatus clfilterClearCache() {
+  return guarded([] { DiskCache::fromEnvironment().clear(); });
+}
+
+#define CLF_TEXT(token) #token
+#define CLF_VERSION(major, minor, patch) CLF_TEXT(major) "." CLF_TEXT(minor) "." CLF_TEXT(patch)
+
+const char* clfilterVersion() {
+  return CLF_VERSION(CLFILTER_VERSION_MAJOR, CLFILTER_VERSION_MINOR, CLFILTER_VERSION_PATCH);
+}
+
+const char* clfilterStatusName(clfilterStatus status) { return statusName(status); }
+
+const char* clfilterLastError() { return lastError(); }

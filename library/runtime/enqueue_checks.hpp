@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "graph/graph.hpp"
+#include "planner/schedule.hpp"
+#include "runtime/transform.hpp"
+
+namespace clf {
+
+/// What a plan asks of one of the caller's buffers.
+struct BufferNeed {
+  ByteRange bytes;
+  std::size_t elementBytes = 1;
+  std::optional<std::size_t> inPlaceOver{};
+  bool overwritesDirectly = false;
+};
+
+/// What a schedule asks of an enqueue's buffers and events.
+class EnqueueChecks {
+ public:
+  EnqueueChecks(cl_context context, const Graph& graph, const Schedule& schedule);
+
+  /// Fails with the first refusal that applies.
+  void check(const Transform& transform) const;
+
+ private:
+  void checkBuffers(const Transform& transform) const;
+  void checkEvents(std::span<const cl_event> events) const;
+
+  cl_context context_;
+  std::vector<BufferNeed> inputs_, outputs_;
+  BufferNeed scratch_;
+};
+
+}  // namespace clf

@@ -1,0 +1,128 @@
+#include "runtime/executable.hpp"
+
+#include <array>
+#include <boost/container/small_vector.hpp>
+#include <utility>
+
+#include "runtime/device.hpp"
+#include "runtime/memory_cache.hpp"
+#include "runtime/status.hpp"
+
+namespace clf {
+namespace {
+
+std::string_view originName(Origin origin) {
+  constexpr std::array<std::string_view, 3> names{"compiled", "disk cache", "memory cache"};
+  return names.at(static_cast<std::size_t>(origin));
+}
+
+cl::Buffer upload(const cl::Context& context, const std::vector<std::byte>& table) {
+  try {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the driver only reads it
+    return {context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table.size(), const_cast<std::byte*>(table.data())};
+  } catch (const cl::Error& error) {
+    failCall(error.err(), fmt::format("allocating a table of {} bytes", table.size()));
+  }
+}
+
+/// Stands for a transform that has nothing to do.
+cl::Event enqueueMarker(const Transform& transform) {
+  const std::span<const cl_event> waitEvents = transform.waitEvents;
+  cl::Event marker;
+  checkCall(clEnqueueMarkerWithWaitList(transform.queue, static_cast<cl_uint>(waitEvents.size()),
+                                        waitEvents.empty() ? nullptr : waitEvents.data(), &marker()),
+            "clEnqueueMarkerWithWaitList");
+  return marker;
+}
+
+}  // namespace
+
+void checkAllocations(const Schedule& schedule, const DeviceFacts& device) {
+  const auto check = [&](std::uint64_t bytes, std::string_view purpose) {
+    if (bytes <= device.maxAllocationBytes) return;
+    fail(openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+         "the plan needs {} bytes {}, but the largest allocation on \"{}\" is {} bytes; filter the data in parts",
+         bytes, purpose, device.name, device.maxAllocationBytes);
+  };
+  check(schedule.scratchBytes, "of scratch");
+  for (const auto& table : schedule.tables) check(table.size(), "for a table");
+}
+
+Executable::Executable(const cl::Context& context, const cl::Device& device, const Schedule& schedule,
+                       EnqueueChecks checks)
+    : checks_(std::move(checks)),
+      scratchBytes_(schedule.scratchBytes),
+      description_(fmt::format("device: {}\nscratch: {} bytes\n", deviceFacts(device()).name, scratchBytes_)),
+      scratchPool_(context, scratchBytes_) {
+  for (const auto& table : schedule.tables) tables_.push_back(upload(context, table));
+  for (const Launch& launch : schedule.launches) {
+    const SharedProgram shared = acquireProgram(context, device, launch);
+    programs_.push_back(shared.program);
+    passes_.push_back({Launcher(*shared.program, launch, launch.groups), launch.buffers});
+    description_ +=
+        fmt::format("pass {}: {}  program: {}\n", passes_.size(), launch.description, originName(shared.origin));
+  }
+}
+
+void Executable::enqueue(const Transform& transform, bool outOfOrder) {
+  checks_.check(transform);
+  const std::scoped_lock lock(launching_);
+  cl::Event last = scratchBytes_ > 0 && transform.scratch == nullptr
+                       ? launchWithOwnScratch(transform, outOfOrder)
+                       : launch(transform, outOfOrder, transform.done != nullptr);
+  if (transform.done != nullptr) *transform.done = std::exchange(last(), nullptr);
+}
+
+cl::Event Executable::launchWithOwnScratch(Transform transform, bool outOfOrder) {
+  ScratchPool::Scratch scratch = scratchPool_.take(transform.queue, outOfOrder);
+  transform.scratch = scratch.buffer();
+  boost::container::small_vector<cl_event, 16> waitEvents;
+  if (scratch.lastUse() != nullptr) {
+    waitEvents.assign(transform.waitEvents.begin(), transform.waitEvents.end());
+    waitEvents.push_back(scratch.lastUse());
+    transform.waitEvents = {waitEvents.data(), waitEvents.size()};
+  }
+  cl::Event last = launch(transform, outOfOrder, true);
+  scratch.lastUse = last;
+  scratchPool_.giveBack(std::move(scratch));
+  return last;
+}
+
+cl::Event Executable::launch(const Transform& transform, bool outOfOrder, bool eventWanted) {
+  if (passes_.empty()) return enqueueMarker(transform);
+  cl::Event previous;
+  std::span<const cl_event> waitEvents = transform.waitEvents;
+  for (Pass& pass : passes_) {
+    for (std::size_t index = 0; index < pass.buffers.size(); ++index) {
+      const clfilterBuffer buffer = locate(pass.buffers[index], transform);
+      pass.launcher.bind(index, buffer.memory, buffer.offset);
+    }
+    cl::Event event;
+    const bool signals = &pass == &passes_.back() ? eventWanted : outOfOrder;
+    const cl_int status = pass.launcher.enqueue(transform.queue, waitEvents, signals ? &event() : nullptr);
+    if (status != CL_SUCCESS) {
+      // Some drivers allocate a buffer only at its first use.
+      failCall(status, fmt::format("launching pass {} of a plan with {} bytes of scratch", &pass - passes_.data() + 1,
+                                   scratchBytes_));
+    }
+    previous = std::move(event);
+    waitEvents = {&previous(), signals ? 1U : 0U};
+  }
+  return previous;
+}
+
+clfilterBuffer Executable::locate(const Location& location, const Transform& transform) const {
+  switch (location.kind) {
+    case Location::Kind::Input:
+      return transform.inputs[location.index];
+    case Location::Kind::Output:
+      return transform.outputs[location.index];
+    case Location::Kind::Table:
+      return {tables_[location.index](), 0};
+    case Location::Kind::Scratch:
+      break;
+  }
+  return {transform.scratch, location.offset};
+}
+
+}  // namespace clf

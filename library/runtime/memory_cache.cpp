@@ -1,0 +1,54 @@
+#include "runtime/memory_cache.hpp"
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <tuple>
+
+namespace clf {
+namespace {
+
+struct Slot {
+  /// Held so that the handles in the slot's key cannot come to mean other objects.
+  cl::Context context;
+  cl::Device device;
+  std::mutex building;
+  cl::Program program;
+};
+
+class Slots {
+ public:
+  std::shared_ptr<Slot> find(const cl::Context& context, const cl::Device& device, const std::string& source) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(slots_, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<Slot>& known = slots_[{context(), device(), source}];
+    std::shared_ptr<Slot> slot = known.lock();
+    if (!slot) {
+      known = slot = std::make_shared<Slot>();
+      slot->context = context;
+      slot->device = device;
+    }
+    return slot;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::tuple<cl_context, cl_device_id, std::string>, std::weak_ptr<Slot>> slots_;
+};
+
+}  // namespace
+
+SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
+  static Slots& slots = *new Slots;  // Never destroyed, since other threads may outlive `main`.
+  const std::shared_ptr<Slot> slot = slots.find(context, device, launch.source);
+  const std::scoped_lock lock(slot->building);
+  Origin origin = Origin::MemoryCache;
+  if (slot->program() == nullptr) {
+    BuiltProgram built = buildProgram(context, device, launch);
+    slot->program = std::move(built.program);
+    origin = built.origin;
+  }
+  return {std::shared_ptr<const cl::Program>(slot, &slot->program), origin};
+}
+
+}  // namespace clf

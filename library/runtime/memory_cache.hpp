@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/program.hpp"
+
+namespace clf {
+
+struct SharedProgram {
+  std::shared_ptr<const cl::Program> program;
+  Origin origin = Origin::Compiled;
+};
+
+/// Shares the program of any plan that holds this source for this context and device, or else builds it. The cache
+/// itself owns nothing. Threads that ask for the same program wait for one build.
+[[nodiscard]] SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch);
+
+}  // namespace clf

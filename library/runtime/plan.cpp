@@ -1,0 +1,163 @@
+#include "runtime/plan.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "runtime/device.hpp"
+#include "runtime/executable.hpp"
+#include "runtime/status.hpp"
+
+namespace clf {
+
+/// The devices that a plan is baked for.
+struct Plan::Record {
+  std::vector<cl::Device> devices;
+  bool wholeContext = false;
+
+  void add(cl_device_id device) {
+    if (!find(device)) devices.emplace_back(device, true);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> find(cl_device_id device) const {
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+      if (devices[index]() == device) return index;
+    }
+    return std::nullopt;
+  }
+
+  /// Fails with DeviceMismatch.
+  [[nodiscard]] std::size_t indexOf(cl_device_id device) const {
+    // PoCL's contexts list a sub-device's root in its place, so there "all devices" must cover the root's sub-devices.
+    for (cl_device_id served = device; served != nullptr; served = wholeContext ? parentDevice(served) : nullptr) {
+      if (const auto index = find(served)) return *index;
+    }
+    if (devices.empty()) fail(Status::DeviceMismatch, "the plan is not baked; bake it for {}", deviceLabel(device));
+    std::string baked;
+    for (const cl::Device& each : devices) baked.append(baked.empty() ? "" : ", ").append(deviceLabel(each()));
+    fail(Status::DeviceMismatch, "the plan is baked for {}, not for {}; bake it, or a copy, for that device", baked,
+         deviceLabel(device));
+  }
+};
+
+/// Replaced as a whole, so that an enqueue can go on using the one it began with.
+struct Plan::State {
+  cl::Context context;
+  Record record{};
+  /// One for each recorded device, or none if the plan has changed since.
+  std::vector<std::unique_ptr<Executable>> executables{};
+  /// Outlive a change, so that the next bake finds them in the memory cache.
+  Programs programs{};
+
+  [[nodiscard]] Executable& executable(cl_device_id device) const { return *executables[record.indexOf(device)]; }
+};
+
+namespace {
+
+void checkQueueContext(const QueueFacts& queue, const cl::Context& context) {
+  if (queue.context == context()) return;
+  fail(Status::ContextMismatch,
+       "the queue belongs to another context than the plan; clfilterCopyPlan makes a plan for that context");
+}
+
+}  // namespace
+
+Plan::Plan(cl_context context, Recipe recipe) : recipe_(std::move(recipe)) {
+  if (context == nullptr) fail(openclError(CL_INVALID_CONTEXT), "the context is NULL");
+  state_ = std::make_shared<State>(State{.context = cl::Context(context, true)});
+}
+
+Plan::SharedState Plan::state() const {
+  const std::scoped_lock lock(stateMutex_);
+  return state_;
+}
+
+void Plan::setState(SharedState state) {
+  const std::scoped_lock lock(stateMutex_);
+  state_.swap(state);
+}
+
+void Plan::setRecipe(Recipe recipe) {
+  const SharedState old = state();
+  setState(std::make_shared<State>(State{.context = old->context, .record = old->record, .programs = old->programs}));
+  recipe_ = std::move(recipe);
+}
+
+void Plan::bakeForQueues(std::span<const cl_command_queue> queues) {
+  std::vector<cl_device_id> devices;
+  for (cl_command_queue queue : queues) {
+    const QueueFacts facts = queueFacts(queue);
+    checkQueueContext(facts, state()->context);
+    devices.push_back(facts.device);
+  }
+  bakeFor(devices);
+}
+
+void Plan::bakeForDevices(std::span<const cl_device_id> devices) {
+  for (cl_device_id device : devices) checkDeviceInContext(device, state()->context());
+  bakeFor(devices);
+}
+
+void Plan::bakeFor(std::span<const cl_device_id> devices) {
+  Record record{.devices = {}, .wholeContext = devices.empty()};
+  for (cl_device_id device : devices) record.add(device);
+  if (record.wholeContext) {
+    for (cl_device_id device : contextDevices(state()->context())) record.add(device);
+  }
+  const std::scoped_lock lock(baking_);
+  bake(record);
+}
+
+Plan::SharedState Plan::bake(const Record& record, cl_device_id device, const Transform* transform) {
+  auto next = std::make_shared<State>(State{.context = state()->context, .record = record});
+  std::vector<Schedule> schedules;
+  std::vector<EnqueueChecks> checks;
+  for (const cl::Device& each : record.devices) {
+    const DeviceFacts facts = deviceFacts(each());
+    checkAllocations(schedules.emplace_back(makeSchedule(recipe_.graph, facts, recipe_.planner)), facts);
+    checks.emplace_back(next->context(), recipe_.graph, schedules.back());
+  }
+  if (transform != nullptr) checks[record.indexOf(device)].check(*transform);
+  for (std::size_t index = 0; index < schedules.size(); ++index) {
+    auto executable =
+        std::make_unique<Executable>(next->context, record.devices[index], schedules[index], checks[index]);
+    next->programs.insert(next->programs.end(), executable->programs().begin(), executable->programs().end());
+    next->executables.push_back(std::move(executable));
+  }
+  setState(next);
+  return next;
+}
+
+Plan::SharedState Plan::readyFor(cl_device_id device, const Transform* transform) {
+  if (device == nullptr) fail(openclError(CL_INVALID_DEVICE), "the device is NULL");
+  const std::scoped_lock lock(baking_);
+  SharedState current = state();
+  if (!current->executables.empty()) return current;
+  Record record = current->record;
+  if (record.devices.empty() && transform != nullptr) record.add(device);
+  static_cast<void>(record.indexOf(device));
+  return bake(record, device, transform);
+}
+
+std::vector<cl_device_id> Plan::bakedDevices() const {
+  const SharedState current = state();
+  std::vector<cl_device_id> devices(current->record.devices.size());
+  std::ranges::transform(current->record.devices, devices.begin(), &cl::Device::get);
+  return devices;
+}
+
+std::size_t Plan::scratchBytes(cl_device_id device) { return readyFor(device)->executable(device).scratchBytes(); }
+
+std::string Plan::describe(cl_device_id device) { return readyFor(device)->executable(device).description(); }
+
+void Plan::enqueue(const Transform& transform) {
+  const QueueFacts queue = queueFacts(transform.queue);
+  SharedState current = state();
+  // The wrong device is reported before the wrong context.
+  if (!current->record.devices.empty()) static_cast<void>(current->record.indexOf(queue.device));
+  checkQueueContext(queue, current->context);
+  if (current->executables.empty()) current = readyFor(queue.device, &transform);
+  current->executable(queue.device).enqueue(transform, queue.outOfOrder);
+}
+
+}  // namespace clf

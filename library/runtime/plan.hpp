@@ -1,0 +1,56 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/recipe.hpp"
+#include "runtime/transform.hpp"
+
+namespace clf {
+
+/// A recipe bound to a context, and its life of baking, changing and running. A call that throws changes nothing.
+/// `setRecipe` needs exclusive use; everything else is safe from many threads.
+class Plan {
+ public:
+  Plan(cl_context context, Recipe recipe);
+
+  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+  void setRecipe(Recipe recipe);
+
+  /// An empty list means all of the context's devices.
+  void bakeForQueues(std::span<const cl_command_queue> queues);
+  void bakeForDevices(std::span<const cl_device_id> devices);
+
+  [[nodiscard]] std::vector<cl_device_id> bakedDevices() const;
+  [[nodiscard]] std::size_t scratchBytes(cl_device_id device);
+  [[nodiscard]] std::string describe(cl_device_id device);
+
+  void enqueue(const Transform& transform);
+
+ private:
+  struct Record;
+  struct State;
+  using SharedState = std::shared_ptr<const State>;
+
+  [[nodiscard]] SharedState state() const;
+  void setState(SharedState state);
+  void bakeFor(std::span<const cl_device_id> devices);
+  /// The state with launches for the device, after baking if the plan has changed. Only a transform bakes a plan that
+  /// was never baked.
+  [[nodiscard]] SharedState readyFor(cl_device_id device, const Transform* transform = nullptr);
+  /// Checks the transform, which is to run on the device, before anything is compiled. Needs `baking_`.
+  SharedState bake(const Record& record, cl_device_id device = nullptr, const Transform* transform = nullptr);
+
+  Recipe recipe_;
+  std::mutex baking_;
+  mutable std::mutex stateMutex_;  ///< Never held for long, so that a bake does not block an enqueue.
+  SharedState state_;
+};
+
+}  // namespace clf

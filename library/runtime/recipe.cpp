@@ -1,0 +1,51 @@
+#include "runtime/recipe.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "graph/error.hpp"
+#include "graph/names.hpp"
+
+namespace clf {
+namespace {
+
+struct Option {
+  std::string_view name;
+  void (*set)(Recipe& recipe, std::string_view value);
+  std::string (*get)(const Recipe& recipe);
+};
+
+void setPrecision(Recipe& recipe, std::string_view value) {
+  if (value != "auto" && value != "double") reject(R"(the precision is "auto" or "double", not {})", quoted(value));
+  recipe.graph.setDoublePrecision(value == "double");
+}
+
+std::string getPrecision(const Recipe& recipe) { return recipe.graph.doublePrecisionAsked() ? "double" : "auto"; }
+
+void setSolver(Recipe& recipe, std::string_view value) { recipe.planner.forcedSolvers = parseSolverList(value); }
+
+std::string getSolver(const Recipe& recipe) {
+  std::string list;
+  for (const std::string& solver : recipe.planner.forcedSolvers) list.append(list.empty() ? "" : ",").append(solver);
+  return list.empty() ? "auto" : list;
+}
+
+constexpr std::array options{
+    Option{"precision", setPrecision, getPrecision},
+    Option{"solver", setSolver, getSolver},
+};
+
+const Option& findOption(std::string_view name) {
+  if (const auto* option = std::ranges::find(options, name, &Option::name); option != options.end()) return *option;
+  std::array<std::string_view, options.size()> names;
+  std::ranges::transform(options, names.begin(), &Option::name);
+  reject("{}", unknownName("plan option", name, names));
+}
+
+}  // namespace
+
+void Recipe::setOption(std::string_view name, std::string_view value) { findOption(name).set(*this, value); }
+
+std::string Recipe::option(std::string_view name) const { return findOption(name).get(*this); }
+
+}  // namespace clf

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "graph/graph.hpp"
+#include "planner/planner.hpp"
+
+namespace clf {
+
+/// The part of a plan that the caller writes, and that belongs to no context or device.
+struct Recipe {
+  Graph graph;
+  PlannerOptions planner{};
+
+  void setOption(std::string_view name, std::string_view value);
+  [[nodiscard]] std::string option(std::string_view name) const;
+};
+
+}  // namespace clf

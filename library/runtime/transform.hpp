@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "clfilter/clfilter.h"
+
+namespace clf {
+
+/// The arguments of one enqueue. It owns nothing.
+struct Transform {
+  cl_command_queue queue = nullptr;
+  std::span<const clfilterBuffer> inputs, outputs;
+  cl_mem scratch = nullptr;
+  std::span<const cl_event> waitEvents;
+  cl_event* done = nullptr;
+};
+
+}  // namespace clf
