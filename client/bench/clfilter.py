@@ -1,0 +1,102 @@
+"""The library, through its C interface."""
+
+import ctypes
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from ctypes import byref, c_char_p, c_double, c_int64, c_size_t, c_uint, c_void_p
+from pathlib import Path
+
+from .data import Image
+from .opencl import Queue
+from .timing import wall_ms
+
+TYPE_NUMBERS = {"u8": 1, "u16": 2, "f32": 7}
+
+
+class Layout(ctypes.Structure):
+    _fields_ = (
+        ("structSize", c_size_t),
+        ("type", c_uint),
+        ("rank", c_uint),
+        ("shape", c_size_t * 3),
+        ("channels", c_size_t),
+        ("batch", c_size_t),
+        ("strides", c_int64 * 3),
+        ("channelStride", c_int64),
+        ("batchStride", c_int64),
+        ("flags", c_uint),
+        ("white", c_double),
+    )
+
+
+class Buffer(ctypes.Structure):
+    _fields_ = (("memory", c_void_p), ("offset", c_size_t))
+
+
+def layout_of(image: Image) -> Layout:
+    shape = (c_size_t * 3)(*image.shape)
+    return Layout(ctypes.sizeof(Layout), TYPE_NUMBERS[image.type], len(image.shape), shape, image.channels, 1)
+
+
+class Library:
+    def __init__(self, path: Path) -> None:
+        self._functions = ctypes.CDLL(str(path))
+        self._functions.clfilterLastError.restype = c_char_p
+        self._functions.clfilterVersion.restype = c_char_p
+        self.version: str = self._functions.clfilterVersion().decode()
+
+    def call(self, name: str, *arguments: object) -> None:
+        if getattr(self._functions, name)(*arguments) != 0:
+            raise RuntimeError(f"{name}: {self._functions.clfilterLastError().decode()}")
+
+
+class Plan:
+    """A baked plan with scratch of its own. Both last as long as `owner`."""
+
+    def __init__(
+        self,
+        owner: ExitStack,
+        library: Library,
+        queue: Queue,
+        pipeline: str,
+        inputs: Sequence[Image],
+        output: Image,
+        solver: str,
+    ) -> None:
+        self._library, self._queue = library, queue
+        self._handle = c_void_p()
+        library.call("clfilterCreatePlan", queue.context, byref(self._handle))
+        owner.callback(self._call, "clfilterDestroyPlan")
+        self._call("clfilterSetPlanOption", b"solver", solver.encode())
+        values = (c_uint * len(inputs))(*[self._add_input(image) for image in inputs])
+        result = c_uint()
+        self._call("clfilterAddPipeline", pipeline.encode(), len(values), values, byref(result))
+        self._call("clfilterAddOutput", result, byref(layout_of(output)))
+        self.bake_ms = wall_ms(lambda: self._call("clfilterBakePlan", 1, byref(queue.handle)))
+
+        size = c_size_t()
+        self._call("clfilterGetScratchSize", queue.device, byref(size))
+        self.scratch_bytes = size.value
+        self._scratch = queue.buffer(owner, size.value) if size.value else None
+
+        self._call("clfilterDescribePlan", queue.device, c_size_t(0), None, byref(size))
+        text = ctypes.create_string_buffer(size.value)
+        self._call("clfilterDescribePlan", queue.device, size, text, None)
+        self.description = text.value.decode()
+        self.launches = len(re.findall(r"^pass \d+: ", self.description, re.MULTILINE))
+        self.compiled = "program: compiled" in self.description
+
+    def enqueue(self, inputs: Sequence[Buffer], output: Buffer) -> c_void_p:
+        done = c_void_p()
+        buffers = (len(inputs), (Buffer * len(inputs))(*inputs), 1, byref(output), self._scratch)
+        self._call("clfilterEnqueueTransform", self._queue.handle, *buffers, 0, None, byref(done))
+        return done
+
+    def _add_input(self, image: Image) -> int:
+        value = c_uint()
+        self._call("clfilterAddInput", byref(layout_of(image)), byref(value))
+        return value.value
+
+    def _call(self, name: str, *arguments: object) -> None:
+        self._library.call(name, self._handle, *arguments)

@@ -1,0 +1,126 @@
+"""The command line, and the order in which things are measured."""
+
+import argparse
+import dataclasses
+import json
+import os
+import platform
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from . import overheads
+from .data import RandomData
+from .opencl import Device, Queue, choose_device
+from .ours import Ours
+from .peers.panel import PEERS, Panel
+from .reference import Reference
+from .report import figure, markdown
+from .results import Results
+from .rows import Row, all_rows, select_rows
+
+GPU_SIDES = (8192, 512)
+CPU_SIDES = (4096, 256)
+LIBRARY = "library/libclfilter.so"
+ENQUEUE_PROGRAM = "bin/clfilter-enqueue-cost"
+
+
+def comma_list(text: str) -> list[str]:
+    return text.split(",")
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python3 client/bench", description="Times clfilter beside a copy and its peers.")
+    add = parser.add_argument
+    add("--device", default="", help="an index, gpu, cpu or part of a name (default: a GPU if there is one)")
+    add("--rows", type=comma_list, metavar="LIST", help="such as G2,C3,U (default: all)")
+    add("--peers", type=comma_list, metavar="LIST", help=f"of {', '.join(PEERS)} (default: those for the device)")
+    add("--no-peers", dest="peers", action="store_const", const=[], help="time only clfilter and the copy")
+    add("--no-overheads", dest="overheads", action="store_false", help="skip the overheads and keep the usual caches")
+    add("--solver", default="auto", metavar="LIST", help="solvers to force")
+    add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
+    add("--json", type=Path, metavar="FILE", help="also write the measurements to this file")
+    build = os.environ.get("CLFILTER_BUILD_DIR", Path(__file__).parents[2] / "build")
+    add("--build", type=Path, default=build, metavar="DIR", help="CMake's build folder")
+    return parser
+
+
+def describe(device: Device, ours: Ours, solver: str) -> dict[str, str]:
+    return {
+        "Device": f"{device.name}, {device.compute_units} compute units",
+        "Driver": f"{device.platform} {device.driver}",
+        "Host": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+        "clfilter": f"{ours.library.version}, solver {solver}",
+    }
+
+
+def measure_rows(options: argparse.Namespace, device: Device, rows: list[Row], data: RandomData) -> Results:
+    start = time.perf_counter()
+    suited = [name for name, kind in PEERS.items() if kind.on_host == device.is_cpu]
+    with ExitStack() as stack:
+        panel = Panel(suited if options.peers is None else options.peers, device, data)
+        stack.callback(panel.stop)
+        ours = Ours(options.build / LIBRARY, stack.enter_context(Queue(device)), options.solver)
+        data.generate([row.work.inputs for row in rows])
+        results = Results(device.is_cpu, describe(device, ours, options.solver) | panel.versions())
+        for row in rows:
+            inputs = data.arrays(row.work.inputs)
+            reference = Reference(row.work, inputs)
+            try:
+                result = results.rows[row.name] = ours.measure(row, inputs, reference)
+            except RuntimeError as error:
+                results.failures.append(f"{row.name}: {error}")
+                continue
+            if result.error:
+                results.failures.append(f"{row.name}: the output {result.error}")
+            result.peers = panel.measure(row.work, reference)
+            times = {"clfilter": result.ms, "copy": result.copy_ms} | {t: p.ms for t, p in result.peers.items()}
+            progress = ", ".join(f"{title} {figure(ms)}" for title, ms in times.items() if ms is not None)
+            print(f"[{time.perf_counter() - start:3.0f} s] {row.name}: {progress} ms", file=sys.stderr)
+    return results
+
+
+def measure_overheads(options: argparse.Namespace, device: Device, rows: list[Row], results: Results) -> None:
+    try:
+        baked = [row for row in rows if row.name in results.rows]
+        results.restarts = overheads.measure_restarts(options.build / LIBRARY, device, options.solver, baked)
+        results.enqueue = overheads.measure_enqueue(options.build / ENQUEUE_PROGRAM, device)
+    except RuntimeError as error:
+        results.failures.append(f"overheads: {error}")
+
+
+def run(options: argparse.Namespace, folder: Path) -> Results:
+    for needed in [LIBRARY, ENQUEUE_PROGRAM] if options.overheads else [LIBRARY]:
+        if not (options.build / needed).exists():
+            raise ValueError(f"{options.build / needed} is missing: build the project first, or give --build")
+    for name in options.peers or []:
+        if name not in PEERS:
+            raise ValueError(f"there is no peer '{name}'; the peers are {', '.join(PEERS)}")
+    if options.overheads:
+        overheads.use_empty_caches(folder)
+    device = choose_device(options.device)
+    rows = all_rows(*(side // options.shrink for side in (CPU_SIDES if device.is_cpu else GPU_SIDES)))
+    if options.rows:
+        rows = select_rows(rows, options.rows)
+
+    results = measure_rows(options, device, rows, RandomData(folder))
+    if options.overheads:
+        measure_overheads(options, device, rows, results)
+    print("\n".join(markdown(rows, results)).rstrip())
+    if options.json:
+        options.json.write_text(json.dumps(dataclasses.asdict(results), indent=1) + "\n")
+    return results
+
+
+def main() -> int:
+    parser = make_parser()
+    options = parser.parse_args()
+    try:
+        with tempfile.TemporaryDirectory(prefix="clfilter-bench-") as folder:
+            return 1 if run(options, Path(folder)).failures else 0
+    except ValueError as error:
+        parser.error(str(error))
+    except (OSError, RuntimeError) as error:
+        parser.exit(1, f"{parser.prog}: {error}\n")

@@ -1,0 +1,55 @@
+"""What a row is required to reach."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from .results import RowResult
+
+
+class Verdict(NamedTuple):
+    required: str
+    met: bool | None  # None where what it compares with was not measured
+
+
+class Goal(Protocol):
+    def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict: ...
+
+
+@dataclass(frozen=True)
+class AheadOfPeer:
+    factor: float
+
+    def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict:
+        return Verdict(f"{self.factor}x peer", None if result.lead is None else result.lead >= self.factor)
+
+
+@dataclass(frozen=True)
+class ShareOfCopy:
+    share: float
+
+    def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict:
+        return Verdict(f"{100 * self.share:g}% of copy", result.copy_ms / result.ms >= self.share)
+
+
+@dataclass(frozen=True)
+class TimeOfRow:
+    """At most a multiple of another row's time for each element."""
+
+    row: str
+    factor: float
+
+    def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict:
+        required = f"at most {self.factor:.3g}x the time of {self.row}"
+        if self.row not in rows:
+            return Verdict(required, None)
+        ratio = (result.ms / result.elements) / (rows[self.row].ms / rows[self.row].elements)
+        return Verdict(f"{required} (is {ratio:.2f}x)", ratio <= self.factor)
+
+
+CPU_ROW_GOAL = AheadOfPeer(0.8)
+CPU_MEAN_LEAD = 1.5
+CPU_CACHED_BAKE_SPEEDUP = 20
+GPU_CACHED_BAKE_MS = 50
+GPU_COLD_BAKE_MS = 5000
+ENQUEUE_ADDED_MS = 0.005

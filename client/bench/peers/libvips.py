@@ -1,0 +1,71 @@
+"""libvips, through pyvips."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pyvips
+
+from ..data import Array
+from ..opencl import Device
+from ..works import Convolve, Gaussian, Work
+from .peer import Peer, Route
+
+FORMATS = {"uint8": "uchar", "uint16": "ushort", "float32": "float"}
+Operation = Callable[[Any], Any]
+
+
+def wrap(array: Array) -> Any:
+    bands = array.shape[2] if array.ndim == 3 else 1
+    memory = array.reshape(-1).view("uint8").data
+    return pyvips.Image.new_from_memory(memory, array.shape[1], array.shape[0], bands, FORMATS[array.dtype.name])
+
+
+def apply(operation: Operation, source: Array, output: Array) -> None:
+    target = wrap(output)
+    result = operation(wrap(source))
+    (result if result.format == target.format else result.cast(target.format)).write(target)
+
+
+def mask(weights: Array, scale: float = 1) -> Any:
+    return pyvips.Image.new_from_list(weights.reshape(-1, weights.shape[-1]).tolist(), scale=scale)
+
+
+class Libvips(Peer):
+    def __init__(self, device: Device) -> None:
+        logging.getLogger("pyvips").setLevel(logging.ERROR)
+        pyvips.cache_set_max(0)  # or a repeated operation could be answered from the cache
+        if device.is_cpu:
+            pyvips.concurrency_set(device.compute_units)
+        number = ".".join(str(pyvips.version(part)) for part in range(3))
+        self.version = f"{number}, {pyvips.concurrency_get()} threads"
+
+    def routes(self, work: Work, inputs: Sequence[Any], output: Any) -> Iterator[Route]:
+        def route(name: str, operation: Operation) -> Route:
+            return Route(name, lambda: apply(operation, inputs[0], output))
+
+        match work:
+            case Gaussian() if len(work.image.shape) == 3:
+                yield self._volume(work.taps, inputs[0], output)
+            case Gaussian() if work.image.type == "u8":
+                # Its vector path wants small whole numbers.
+                whole = (work.taps * 255).round()
+                taps = mask(whole, whole.sum())
+                yield route("convsep in integers", lambda image: image.convsep(taps, precision="integer"))
+            case Gaussian():
+                taps = mask(work.taps)
+                yield route("convsep", lambda image: image.convsep(taps, precision="float"))
+            case Convolve():
+                weights = mask(work.flipped_weights)
+                yield route("conv", lambda image: image.conv(weights, precision="float"))
+
+    def _volume(self, taps: Array, source: Array, output: Array) -> Route:
+        spare, row, column = output.copy(), mask(taps), mask(taps[:, None])
+
+        def call() -> None:
+            for plane, target in zip(source, spare, strict=True):
+                apply(lambda image: image.convsep(row, precision="float"), plane, target)
+            slices_as_rows = [array.reshape(len(array), -1) for array in (spare, output)]
+            apply(lambda image: image.conv(column, precision="float"), *slices_as_rows)
+
+        return Route("convsep in each slice, then conv across slices", call)

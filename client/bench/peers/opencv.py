@@ -1,0 +1,93 @@
+"""OpenCV, on the host and through its OpenCL path."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..data import Array
+from ..opencl import Device
+from ..timing import wall_ms
+from ..works import Convolve, Gaussian, Work
+from .peer import Call, Peer, Route
+
+NEAREST = {"borderType": cv2.BORDER_REPLICATE}
+
+
+class OpenCv(Peer):
+    def __init__(self, device: Device) -> None:
+        cv2.ocl.setUseOpenCL(False)
+        if device.is_cpu:
+            cv2.setNumThreads(device.compute_units)
+        self.version = f"{cv2.__version__}, {cv2.getNumThreads()} threads"
+
+    def routes(self, work: Work, inputs: Sequence[Any], output: Any) -> Iterator[Route]:
+        source = inputs[0]
+        match work:
+            case Gaussian() if len(work.image.shape) == 3:
+                yield from self._volume(work.taps.astype(np.float32), source, output)
+            case Gaussian():
+                taps = work.taps.astype(np.float32)
+                size = (taps.size, taps.size)
+                yield Route("GaussianBlur", lambda: cv2.GaussianBlur(source, size, work.sigma, dst=output, **NEAREST))
+                if work.image.type != "f32":  # on floats GaussianBlur is this very call
+                    yield Route("sepFilter2D", lambda: cv2.sepFilter2D(source, -1, taps, taps, dst=output, **NEAREST))
+            case Convolve():
+                weights = work.flipped_weights
+                yield Route("filter2D", lambda: cv2.filter2D(source, -1, weights, dst=output, **NEAREST))
+
+    def _volume(self, taps: Array, source: Array, output: Array) -> Iterator[Route]:
+        spare, one = np.empty_like(output), np.ones(1, np.float32)
+
+        def call() -> None:
+            for plane, target in zip(source, spare, strict=True):
+                cv2.sepFilter2D(plane, -1, taps, taps, dst=target, **NEAREST)
+            for y in range(source.shape[1]):
+                cv2.sepFilter2D(spare[:, y], -1, one, taps, dst=output[:, y], **NEAREST)
+
+        yield Route("sepFilter2D in each slice, then across slices", call)
+
+
+class OpenCvOnDevice(OpenCv):
+    """Where its OpenCL path declines, OpenCV silently moves the data to the host and back, and that is then timed."""
+
+    BATCH_MS = 4
+
+    def __init__(self, device: Device) -> None:
+        kind = "CPU" if device.is_cpu else "GPU" if device.is_gpu else "ACCELERATOR"
+        os.environ["OPENCV_OPENCL_DEVICE"] = f"{device.platform}:{kind}:{device.name.partition(':')[0]}"
+        cv2.ocl.setUseOpenCL(True)
+        reached = cv2.ocl.Device_getDefault().name() if cv2.ocl.useOpenCL() else "no OpenCL device"
+        if reached.strip() != device.name.strip():
+            raise RuntimeError(f"it reached {reached}, not {device.name}")
+        self.version = f"{cv2.__version__} on {reached}"
+
+    def accepts(self, work: Work) -> bool:
+        return len(work.image.shape) == 2
+
+    def upload(self, array: Array) -> Any:
+        return cv2.UMat(array)
+
+    def clear(self, array: Any) -> None:
+        cv2.bitwise_xor(array, array, dst=array)
+
+    def download(self, array: Any) -> Array:
+        result: Array = array.get()
+        return result
+
+    def runs(self, call: Call, count: int) -> list[float]:
+        """Python cannot reach OpenCV's events. So a run is the mean of a batch, in which the host's time is hidden."""
+
+        def batch(size: int) -> None:
+            for _ in range(size):
+                call()
+            cv2.ocl.finish()
+
+        single_ms = wall_ms(lambda: batch(1))
+        size = math.ceil(self.BATCH_MS / single_ms)
+        if size == count == 1:
+            return [single_ms]
+        return [wall_ms(lambda: batch(size)) / size for _ in range(count)]

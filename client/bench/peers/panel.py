@@ -1,0 +1,138 @@
+"""Finds the peers, and times each on its fastest route."""
+
+import functools
+import importlib
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data import RandomData
+from ..opencl import Device
+from ..reference import Reference
+from ..results import PeerResult
+from ..timing import median_ms
+from ..worker import Worker, summary
+from ..works import Work
+from .peer import Peer, Route
+
+
+@dataclass(frozen=True)
+class PeerKind:
+    title: str
+    module: str
+    class_name: str
+    on_host: bool
+
+
+# Those that are usually fastest come first, so that the hopeless routes of the others are known as such.
+PEERS = {
+    "npp": PeerKind("NPP", "npp", "Npp", on_host=False),
+    "opencv-opencl": PeerKind("OpenCV OpenCL", "opencv", "OpenCvOnDevice", on_host=False),
+    "cupy": PeerKind("CuPy", "cupy", "CuPy", on_host=False),
+    "opencv": PeerKind("OpenCV", "opencv", "OpenCv", on_host=True),
+    "libvips": PeerKind("libvips", "libvips", "Libvips", on_host=True),
+}
+
+# A route this slow, and this many times behind the best so far, cannot decide a ratio and is timed only once.
+HOPELESS_MS = 30
+HOPELESS_FACTOR = 4
+
+
+class Contestant:
+    """Lives in the peer's process."""
+
+    def __init__(self, kind: PeerKind, device: Device, data: RandomData) -> None:
+        module = importlib.import_module(f"{__package__}.{kind.module}")
+        self._peer: Peer = getattr(module, kind.class_name)(device)
+        self._data = data
+        self._routes: list[tuple[Route, list[str]]] = []
+        self._failures: list[str] = []
+
+    def version(self) -> str:
+        return self._peer.version
+
+    def prepare(self, work: Work, reference: Reference, most_routes: int | None = None) -> None:
+        """Uploads the data, then runs each route once, which compiles its kernels, and checks the result."""
+        self._routes, self._failures = [], []
+        if not self._peer.accepts(work):
+            return
+        inputs = [self._peer.upload(array) for array in self._data.arrays(work.inputs)]
+        output = self._peer.upload(np.zeros(work.output.array_shape, work.output.dtype))
+        for route in itertools.islice(self._peer.routes(work, inputs, output), most_routes):
+            try:
+                self._peer.clear(output)
+                route.call()
+            except Exception as error:  # the other routes may still work
+                self._failures.append(f"{route.name} failed: {summary(error)}")
+                continue
+            samples = reference.sample(self._peer.download(output))
+            difference = reference.difference(samples)
+            if reference.resembles(samples):
+                self._routes.append((route, [f"{route.name} {difference}"] if difference else []))
+            else:
+                self._failures.append(f"{route.name} is not counted: it {difference}")
+
+    def measure(self, best_ms: float) -> PeerResult:
+        best = PeerResult()
+        for route, notes in self._routes:
+            runs = functools.partial(self._peer.runs, route.call)
+            ms = runs(1)[0]
+            if ms > max(HOPELESS_MS, HOPELESS_FACTOR * best_ms):
+                notes.append("far behind, so timed only once")
+            else:
+                ms = median_ms(runs, ms)
+                best_ms = min(best_ms, ms)
+            if best.ms is None or ms < best.ms:
+                best = PeerResult(ms, route.name, notes)
+        best.notes += self._failures
+        return best
+
+
+class Panel:
+    """The peers start at once, and `versions` waits for them."""
+
+    def __init__(self, names: list[str], device: Device, data: RandomData) -> None:
+        kinds = [kind for name, kind in PEERS.items() if name in names]
+        self._workers = {kind.title: Worker(functools.partial(Contestant, kind, device, data)) for kind in kinds}
+        for worker in self._workers.values():
+            worker.request("version")
+
+    def versions(self) -> dict[str, str]:
+        """Drops the peers that cannot run here, and says why."""
+        versions = {}
+        for title, worker in list(self._workers.items()):
+            try:
+                versions[title] = worker.answer()
+            except RuntimeError as error:
+                versions[title] = f"not measured ({error})"
+                del self._workers[title]
+        return versions
+
+    def measure(self, work: Work, reference: Reference) -> dict[str, PeerResult]:
+        """All prepare together. Then they are timed one by one, while the others sleep."""
+        for worker in self._workers.values():
+            worker.request("prepare", work, reference)
+        failures = {}
+        for title, worker in self._workers.items():
+            try:
+                worker.answer()
+            except RuntimeError as error:
+                failures[title] = error
+        results: dict[str, PeerResult] = {}
+        for title, worker in self._workers.items():
+            best_ms = min((result.ms for result in results.values() if result.ms), default=math.inf)
+            try:
+                if title in failures:  # a route that ends the process must not cost the peer its usual one
+                    worker.call("prepare", work, reference, 1)
+                results[title] = worker.call("measure", best_ms)
+                if title in failures:
+                    results[title].notes.append(f"only its first route ran, as another failed: {failures[title]}")
+            except RuntimeError as error:
+                results[title] = PeerResult(notes=[f"failed: {error}"])
+        return results
+
+    def stop(self) -> None:
+        for worker in self._workers.values():
+            worker.stop()

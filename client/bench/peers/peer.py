@@ -1,0 +1,51 @@
+"""What a peer's module provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..data import Array
+from ..opencl import Device
+from ..timing import wall_ms
+from ..works import Work
+
+Call = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way to do a row's work. `call` leaves the result in the output, and allocates only if the library insists."""
+
+    name: str
+    call: Call
+
+
+class Peer(ABC):
+    """The defaults suit a library that works on the host. Making one raises if it cannot serve the device."""
+
+    version: str
+
+    @abstractmethod
+    def __init__(self, device: Device) -> None: ...
+
+    @abstractmethod
+    def routes(self, work: Work, inputs: Sequence[Any], output: Any) -> Iterator[Route]:
+        """The usual route comes first. The arrays come from `upload`."""
+
+    def accepts(self, work: Work) -> bool:
+        """False for arrays that `upload` cannot represent."""
+        return True
+
+    def upload(self, array: Array) -> Any:
+        return array.copy()
+
+    def clear(self, array: Any) -> None:
+        array.fill(0)
+
+    def download(self, array: Any) -> Array:
+        result: Array = array
+        return result
+
+    def runs(self, call: Call, count: int) -> list[float]:
+        return [wall_ms(call) for _ in range(count)]

@@ -1,0 +1,46 @@
+"""The table's rows. Those of a family, such as U-odd and U-rgb, share the name before the dash."""
+
+from dataclasses import dataclass
+
+from .data import Image
+from .goals import AheadOfPeer, Goal, ShareOfCopy, TimeOfRow
+from .works import Convolve, Gaussian, Work
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    work: Work
+    gpu_goals: list[Goal]
+    offset: int = 0  # of our input and output in their buffers, in bytes
+
+
+def all_rows(side: int, volume_side: int) -> list[Row]:
+    f32 = Image("f32", (side, side))
+    rgba = Image("u8", (side, side), 4)
+    return [
+        Row("G1", Gaussian(f32, 1), [AheadOfPeer(5), ShareOfCopy(0.8)]),
+        Row("G2", Gaussian(f32, 2), [AheadOfPeer(5), ShareOfCopy(0.7)]),
+        Row("G3", Gaussian(f32, 8), [AheadOfPeer(6)]),
+        Row("G4", Gaussian(rgba, 2), [AheadOfPeer(3)]),
+        Row("G5", Gaussian(Image("f32", (volume_side,) * 3), 2), [AheadOfPeer(12)]),
+        Row("C3", Convolve(f32, 3), [ShareOfCopy(0.9)]),
+        Row("C5", Convolve(f32, 5), [ShareOfCopy(0.85)]),
+        Row("C7", Convolve(f32, 7), [AheadOfPeer(4)]),
+        Row("C15", Convolve(f32, 15), [AheadOfPeer(2.5)]),
+        Row("U-odd", Gaussian(Image("f32", (side - 1, side - 1)), 2), [TimeOfRow("G2", 1.5)]),
+        Row("U-offset", Gaussian(f32, 2), [TimeOfRow("G2", 1.5)], offset=4),
+        Row("U-rgb", Gaussian(Image("u8", (side, side), 3), 2), [TimeOfRow("G4", 1.5)]),
+    ]
+
+
+def select_rows(rows: list[Row], names: list[str]) -> list[Row]:
+    """The named rows and families, and the rows that their goals refer to."""
+    wanted = set()
+    for name in names:
+        matches = [row for row in rows if name.lower() in (row.name.lower(), row.name.lower().partition("-")[0])]
+        if not matches:
+            raise ValueError(f"there is no row '{name}'; the rows are {', '.join(row.name for row in rows)}")
+        wanted |= {row.name for row in matches}
+        wanted |= {goal.row for row in matches for goal in row.gpu_goals if isinstance(goal, TimeOfRow)}
+    return [row for row in rows if row.name in wanted]
