@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(clfilter VERSION 0.1.0 DESCRIPTION "Image and volume filters as OpenCL plans" LANGUAGES C CXX)
+
+include(cmake/ReadVersion.cmake)
+project(clfilter VERSION ${version} DESCRIPTION "Image and volume filters as OpenCL plans" LANGUAGES C CXX)
 
 option(CLFILTER_STATIC "Build a static library instead of a shared one" OFF)
 option(CLFILTER_BUILD_CLIENT "Build the client, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
@@ -30,9 +32,14 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(library)
+
+# An installed program finds the library wherever the prefix is moved.
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
 if(CLFILTER_BUILD_CLIENT)
   add_subdirectory(client)
 endif()
+include(cmake/Install.cmake)
 if(CLFILTER_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

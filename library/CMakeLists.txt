@@ -19,8 +19,18 @@ target_link_libraries(clfilter_objects PUBLIC OpenCL::OpenCL fmt::fmt nlohmann_j
 
 if(CLFILTER_STATIC)
   add_library(clfilter STATIC $<TARGET_OBJECTS:clfilter_objects>)
+  # A C program's linker does not bring the C++ runtime by itself.
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  set(CLFILTER_CXX_RUNTIME ${cxx_runtime} PARENT_SCOPE)
+  target_link_libraries(clfilter INTERFACE ${cxx_runtime})
 else()
   add_library(clfilter SHARED $<TARGET_OBJECTS:clfilter_objects>)
+  # Hidden visibility alone still exports the standard library's templates.
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(clfilter PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(clfilter PROPERTIES
+    LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endif()
 add_library(clfilter::clfilter ALIAS clfilter)
 target_include_directories(clfilter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -1,0 +1,25 @@
+# Installs the library, its headers, and the files through which CMake and pkg-config find them.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS clfilter EXPORT clfilterTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/clfilter TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clfilter)
+install(EXPORT clfilterTargets NAMESPACE clfilter:: DESTINATION ${package_dir})
+configure_file(cmake/clfilterConfig.cmake.in package/clfilterConfig.cmake @ONLY)
+write_basic_package_version_file(package/clfilterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/clfilterConfig.cmake
+  ${PROJECT_BINARY_DIR}/package/clfilterConfigVersion.cmake DESTINATION ${package_dir})
+
+# Only one kind of library is installed, so a static one lists its needs where a plain --libs finds them.
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_requires OpenCL)
+set(pc_libs -lclfilter)
+if(CLFILTER_STATIC)
+  string(APPEND pc_requires " fmt")
+  list(JOIN CLFILTER_CXX_RUNTIME " -l" runtime)
+  string(APPEND pc_libs " -l${runtime} -pthread")
+endif()
+configure_file(cmake/clfilter.pc.in package/clfilter.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/clfilter.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
