@@ -17,6 +17,8 @@ target_compile_definitions(clfilter_tests PRIVATE
   CLFILTER_CLIENT_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clfilter"
   CLFILTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CLFILTER_TEST_CACHES="${CMAKE_CURRENT_BINARY_DIR}/caches")
+# Saves more than half the time of compiling a test.
+target_precompile_headers(clfilter_tests PRIVATE <gmock/gmock.h> <fmt/format.h>)
 gtest_discover_tests(clfilter_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
 foreach(folder IN LISTS folders)
