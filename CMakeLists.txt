@@ -32,10 +32,6 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(library)
-
-# An installed program finds the library wherever the prefix is moved.
-file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
 if(CLFILTER_BUILD_CLIENT)
   add_subdirectory(client)
 endif()
