@@ -1,9 +1,36 @@
+option(CLFILTER_WITH_VIPS "Read and write PNG, JPEG and TIFF, if libvips is found" ON)
+
 # What the client and the benchmark share.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(clfilter_client_support STATIC ${support_sources})
 target_include_directories(clfilter_client_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clfilter_client_support PUBLIC clfilter::clfilter Boost::headers fmt::fmt)
 
+find_package(CLI11 2.1 CONFIG REQUIRED)
+file(GLOB client_sources CONFIGURE_DEPENDS cli/*.cpp files/*.cpp)
+add_executable(clfilter_client ${client_sources})
+target_link_libraries(clfilter_client PRIVATE clfilter_client_support CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(clfilter_client PROPERTIES OUTPUT_NAME clfilter INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS clfilter_client)
+# Option parsing is over in a moment, and slow to optimise.
+set_source_files_properties(cli/main.cpp cli/listings.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+find_package(PkgConfig QUIET)
+if(CLFILTER_WITH_VIPS AND PKG_CONFIG_FOUND)
+  pkg_check_modules(CLIENT_VIPS QUIET IMPORTED_TARGET vips>=8.12 libtiff-4)
+endif()
+if(TARGET PkgConfig::CLIENT_VIPS)
+  file(GLOB picture_sources CONFIGURE_DEPENDS files/vips/*.cpp)
+  target_sources(clfilter_client PRIVATE ${picture_sources})
+  target_link_libraries(clfilter_client PRIVATE PkgConfig::CLIENT_VIPS)
+  target_compile_definitions(clfilter_client PRIVATE CLFILTER_HAVE_VIPS=1)
+else()
+  message(STATUS "Without libvips: the client reads and writes only .npy")
+  target_compile_definitions(clfilter_client PRIVATE CLFILTER_HAVE_VIPS=0)
+endif()
+
+add_subdirectory(examples)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
   add_subdirectory(bench)
 endif()

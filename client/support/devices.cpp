@@ -7,8 +7,9 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/compute/platform.hpp>
 #include <boost/compute/system.hpp>
-#include <stdexcept>
 #include <string_view>
+
+#include "support/refuse.hpp"
 
 namespace clf::client {
 namespace {
@@ -44,8 +45,7 @@ std::vector<Device> listDevices() {
     }
   }
   if (devices.empty()) {
-    throw std::runtime_error(
-        "found no OpenCL device: install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
+    refuse("found no OpenCL device: install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
   }
   return devices;
 }
@@ -57,7 +57,7 @@ Device chooseDevice(const std::string& request, const std::vector<Device>& devic
     if (matches(device, request) && (best == nullptr || rankOf(device.type) < rankOf(best->type))) best = &device;
     known += fmt::format("\n  {}  {}  {}", device.index, device.type, device.name);
   }
-  if (best == nullptr) throw std::runtime_error(fmt::format("no device matches '{}'; there are:{}", request, known));
+  if (best == nullptr) refuse("no device matches '{}'; there are:{}", request, known);
   return *best;
 }
 

@@ -13,6 +13,7 @@ struct TypeInfo {
   char kind;  ///< As in NumPy: u, i, f or c.
 
   [[nodiscard]] bool isInteger() const { return kind == 'u' || kind == 'i'; }
+  [[nodiscard]] bool isComplex() const { return kind == 'c'; }
 };
 
 inline constexpr std::array<TypeInfo, 10> kTypes = {{{CLFILTER_U8, "u8", 'u'},

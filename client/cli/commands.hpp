@@ -1,0 +1,44 @@
+// The client's commands. Each prints its result, or throws.
+#pragma once
+
+#include <clfilter/clfilter.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clf::client {
+
+struct PlanOptions {
+  std::string pipeline;
+  std::string device;
+  std::string solver = "auto";
+  std::string precision = "auto";
+};
+
+struct RunOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::optional<clfilterType> type;
+  std::vector<std::string> axes;  ///< None, one for all inputs, or one for each.
+};
+
+/// The inputs that `explain` and `bench` make up.
+struct ShapeOptions {
+  std::vector<std::size_t> shape;
+  clfilterType type = CLFILTER_F32;
+  std::size_t channels = 1, batch = 1, inputs = 1;
+};
+
+void printDevices();
+/// All of them in brief, or the one with this name in full.
+void printFilters(const std::string& name);
+void printCache();
+void clearCache();
+
+void run(const PlanOptions& planOptions, const RunOptions& options);
+void explain(const PlanOptions& planOptions, const ShapeOptions& options);
+void bench(const PlanOptions& planOptions, const ShapeOptions& options, bool json);
+
+}  // namespace clf::client

@@ -1,0 +1,94 @@
+// The commands that only print: devices, filters and cache.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <clfilter/clfilter.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "support/devices.hpp"
+#include "support/refuse.hpp"
+
+namespace clf::client {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string text(const Json& object, const char* key) { return object.at(key).get<std::string>(); }
+
+std::string formOf(const Json& parameter) {
+  const std::string form = text(parameter, "form");
+  const std::string number = parameter.value("integer", false) ? "integer" : "number";
+  if (form == "word") return fmt::format("{}", fmt::join(parameter.at("words").get<std::vector<std::string>>(), "|"));
+  if (form == "per_axis") return number + ", or one for each axis";
+  if (form == "list") return "list of " + number + "s";
+  return form == "number" ? number : form;
+}
+
+std::string termsOf(const Json& parameter) {
+  std::string terms = formOf(parameter);
+  if (parameter.contains("min")) terms += fmt::format("; at least {}", parameter["min"].get<double>());
+  if (parameter.contains("max")) terms += fmt::format("; at most {}", parameter["max"].get<double>());
+  if (parameter.value("required", false)) terms += "; required";
+  if (parameter.contains("default")) {
+    const Json& value = parameter["default"];
+    terms += value.is_string() ? "; default " + value.get<std::string>()
+                               : fmt::format("; default {}", fmt::join(value.get<std::vector<double>>(), ","));
+  }
+  return terms;
+}
+
+void printInBrief(const Json& filter) {
+  std::vector<std::string> parameters;
+  for (const Json& parameter : filter.at("parameters")) parameters.push_back(text(parameter, "name"));
+  fmt::print("{}  [{}]\n    {}\n", text(filter, "name"), fmt::join(parameters, " "), text(filter, "help"));
+}
+
+void printInFull(const Json& filter) {
+  const int fewest = filter.at("min_inputs");
+  const int most = filter.at("max_inputs");
+  fmt::print("{}: {}\ninputs: {}{}\n", text(filter, "name"), text(filter, "help"), fewest,
+             most > fewest ? fmt::format(" to {}", most) : "");
+  for (const Json& parameter : filter.at("parameters")) {
+    fmt::print("\n  {} ({})\n      {}\n", text(parameter, "name"), termsOf(parameter), text(parameter, "help"));
+  }
+}
+
+}  // namespace
+
+void printDevices() {
+  const std::vector<Device> devices = listDevices();
+  const std::size_t best = chooseDevice("", devices).index;
+  for (const Device& device : devices) {
+    fmt::print("{}  {}  {} ({}){}\n", device.index, device.type, device.name, device.platform,
+               device.index == best ? "  [default]" : "");
+  }
+}
+
+void printFilters(const std::string& name) {
+  const Json catalogue = Json::parse(clfilter::catalogue());
+  std::vector<std::string> names;
+  for (const Json& filter : catalogue.at("filters")) {
+    if (name.empty()) printInBrief(filter);
+    if (name == names.emplace_back(text(filter, "name"))) return printInFull(filter);
+  }
+  if (!name.empty()) refuse("there is no filter '{}'; the filters are {}", name, fmt::join(names, ", "));
+}
+
+void printCache() {
+  const Json cache = Json::parse(clfilter::cacheInfo());
+  if (!cache.at("enabled")) return fmt::print("the disk cache is off\n");
+  fmt::print("{}: {} entries, {} of {} bytes\n", text(cache, "directory"), cache.at("entries").size(),
+             cache.at("bytes").get<std::uint64_t>(), cache.at("limit_bytes").get<std::uint64_t>());
+  for (const Json& entry : cache.at("entries")) {
+    fmt::print("{}  {:>9}  {} (driver {})\n", text(entry, "file"), entry.at("bytes").get<std::uint64_t>(),
+               text(entry, "device"), text(entry, "driver"));
+  }
+}
+
+void clearCache() {
+  clfilter::clearCache();
+  printCache();
+}
+
+}  // namespace clf::client

@@ -1,0 +1,157 @@
+// The command line, and the exit status.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "files/array.hpp"
+#include "support/types.hpp"
+
+namespace clf::client {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kUsage = 2;
+constexpr std::size_t kMaxInputs = 64;
+
+struct Arguments {
+  PlanOptions plan;
+  RunOptions run;
+  ShapeOptions shape;
+  std::string filter;
+  bool json = false;
+};
+
+std::size_t parseCount(const std::string& option, const std::string& text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size() || count == 0) {
+    throw CLI::ValidationError(option, fmt::format("'{}' is not a whole number above 0", text));
+  }
+  return count;
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char letter : text) letter == separator ? void(parts.emplace_back()) : parts.back().push_back(letter);
+  return parts;
+}
+
+template <typename Store>
+CLI::Option* addParsed(CLI::App& command, const std::string& name, const std::string& help, Store store) {
+  return command.add_option_function<std::string>(name, store, help);
+}
+
+template <typename Target>
+void addType(CLI::App& command, Target& target, const std::string& help) {
+  std::vector<std::string> names;
+  names.reserve(kTypes.size());
+  for (const TypeInfo& type : kTypes) names.emplace_back(type.name);
+  addParsed(command, "--type", help, [&](const std::string& name) {
+    target = std::ranges::find(kTypes, name, &TypeInfo::name)->type;
+  })->check(CLI::IsMember(names));
+}
+
+CLI::App& addPlanCommand(CLI::App& app, const std::string& name, const std::string& help, PlanOptions& options) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("PIPELINE", options.pipeline, "Such as 'gaussian sigma=2 | convert type=u8'")->required();
+  command.add_option("--device", options.device, "An index, gpu, cpu or part of a name (default: the best)");
+  command.add_option("--solver", options.solver, "A comma list of solvers to force (default: auto)");
+  command.add_option("--precision", options.precision, "double works in f64 whatever the types")
+      ->check(CLI::IsMember({"auto", "double"}));
+  return command;
+}
+
+void addShapeOptions(CLI::App& command, ShapeOptions& options) {
+  addParsed(command, "--shape", "Slowest axis first, such as 1080x1920", [&](const std::string& text) {
+    for (const std::string& length : split(text, 'x')) options.shape.push_back(parseCount("--shape", length));
+    if (options.shape.size() > 3) throw CLI::ValidationError("--shape", "at most 3 axes; see --batch and --channels");
+  })->required();
+  addType(command, options.type, "Of the inputs and the output (default: f32)");
+  const auto addCount = [&](const std::string& name, std::size_t& count, const std::string& help) {
+    return addParsed(command, name, help + " (default: 1)",
+                     [name, &count](const std::string& text) { count = parseCount(name, text); })
+        ->type_name("N");
+  };
+  addCount("--channels", options.channels, "Channels");
+  addCount("--batch", options.batch, "Arrays in a batch");
+  addCount("--inputs", options.inputs, "Inputs, all alike")->check(CLI::Range(std::size_t{1}, kMaxInputs));
+}
+
+void addRun(CLI::App& app, Arguments& arguments) {
+  RunOptions& options = arguments.run;
+  CLI::App& command = addPlanCommand(app, "run", "Filter files", arguments.plan);
+  command.add_option("IN", options.inputs, ".npy, PNG, JPEG or TIFF files: in0, in1 and so on")->required();
+  command.add_option("-o,--output", options.output, "The result; its ending gives the format")->required();
+  addType(command, options.type, "Of the output (default: the natural type for .npy, else the first input's)");
+  addParsed(command, "--axes", "Such as yxc or byx; or a comma list, one for each input", [&](const std::string& text) {
+    options.axes = split(text, ',');
+    if (!std::ranges::all_of(options.axes, areValidAxes)) {
+      throw CLI::ValidationError("--axes", "give x, yx or zyx, with or without b and c, in the file's order");
+    }
+  });
+  command.callback([&] {
+    if (options.axes.size() > 1 && options.axes.size() != options.inputs.size()) {
+      throw CLI::ValidationError("--axes", "give one set of axes, or one for each input");
+    }
+    run(arguments.plan, options);
+  });
+}
+
+void addCommands(CLI::App& app, Arguments& arguments) {
+  app.add_subcommand("devices", "List the OpenCL devices")->callback(printDevices);
+
+  CLI::App& filters = *app.add_subcommand("filters", "List the filters, or describe one");
+  filters.add_option("NAME", arguments.filter, "A filter");
+  filters.callback([&] { printFilters(arguments.filter); });
+
+  addRun(app, arguments);
+
+  CLI::App& explainer = addPlanCommand(app, "explain", "Bake a pipeline and show its passes", arguments.plan);
+  addShapeOptions(explainer, arguments.shape);
+  explainer.callback([&] { explain(arguments.plan, arguments.shape); });
+
+  CLI::App& bencher = addPlanCommand(app, "bench", "Time a pipeline beside a plain copy", arguments.plan);
+  addShapeOptions(bencher, arguments.shape);
+  bencher.add_flag("--json", arguments.json, "Print one JSON object");
+  bencher.callback([&] { bench(arguments.plan, arguments.shape, arguments.json); });
+
+  CLI::App& cache = *app.add_subcommand("cache", "Look after the cache of compiled kernels")->require_subcommand(1);
+  cache.add_subcommand("list", "List its entries")->callback(printCache);
+  cache.add_subcommand("clear", "Remove its entries")->callback(clearCache);
+}
+
+int report(int status, std::string_view message) {
+  fmt::print(stderr, "clfilter: {}\n", message);
+  return status;
+}
+
+int runCommand(int argc, char** argv) {
+  CLI::App app("Image and volume filters on OpenCL devices", "clfilter");
+  app.set_version_flag("--version", "clfilter " + clfilter::version());
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  addCommands(app, arguments);
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) return report(kUsage, "give a command\n\n" + app.help());
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return report(kUsage, fmt::format("{}\nRun with --help for the usage.", error.what()));
+  } catch (const std::bad_alloc&) {
+    return report(kFailure, "out of memory");
+  } catch (const std::exception& error) {
+    return report(kFailure, error.what());
+  }
+  return std::fflush(stdout) == 0 ? 0 : report(kFailure, "cannot write to standard output");
+}
+
+}  // namespace
+}  // namespace clf::client
+
+int main(int argc, char** argv) { return clf::client::runCommand(argc, argv); }

@@ -1,0 +1,128 @@
+#include "files/array.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/refuse.hpp"
+#include "support/types.hpp"
+
+namespace clf::client {
+namespace {
+
+constexpr std::string_view kLibraryOrder = "bzyxc";
+
+bool has(std::string_view axes, char axis) { return axes.find(axis) != std::string_view::npos; }
+
+/// A picture's rows, columns and channels are what they are. Only its pages may be read in another way.
+bool fits(const ArrayInfo& array, const std::string& axes) {
+  if (axes.size() != array.shape.size()) return false;
+  if (array.axes.empty() || array.axes == axes) return true;
+  return array.axes[0] == 'z' && array.axes.substr(1) == axes.substr(1);
+}
+
+struct Step {
+  std::size_t count, bytes;
+};
+
+std::byte* gather(std::byte* to, const std::byte* from, const Step* step, const Step* end, std::size_t run) {
+  for (std::size_t index = 0; index < step->count; ++index, from += step->bytes) {
+    to = step + 1 == end ? std::copy_n(from, run, to) : gather(to, from, step + 1, end, run);
+  }
+  return to;
+}
+
+}  // namespace
+
+std::size_t ArrayInfo::length(char axis) const { return has(axes, axis) ? shape[axes.find(axis)] : 1; }
+
+clfilter::Layout ArrayInfo::layout() const {
+  std::vector<std::size_t> spatial;
+  for (const char axis : {'z', 'y', 'x'}) {
+    if (has(axes, axis)) spatial.push_back(length(axis));
+  }
+  clfilter::Layout result(type, spatial, length('c'), length('b'));
+  if (alpha) result.flags |= CLFILTER_LAYOUT_ALPHA;
+  return result;
+}
+
+std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit) {
+  if (std::ranges::count(shape, 0) > 0) refuse("an array of shape {} is empty", fmt::join(shape, "x"));
+  std::size_t bytes = elementBytes;
+  for (const std::size_t length : shape) {
+    if (length > limit / bytes) {
+      refuse("an array of shape {} is too large: a buffer on this device holds at most {} bytes", fmt::join(shape, "x"),
+             limit);
+    }
+    bytes *= length;
+  }
+  return bytes;
+}
+
+bool areValidAxes(std::string_view axes) {
+  const auto isKnownOnce = [&](char axis) { return has(kLibraryOrder, axis) && std::ranges::count(axes, axis) == 1; };
+  return std::ranges::all_of(axes, isKnownOnce) && has(axes, 'x') && (has(axes, 'y') || !has(axes, 'z'));
+}
+
+void nameAxes(ArrayInfo& array, const std::string& requested, bool required) {
+  constexpr std::array<std::string_view, 4> defaults = {"x", "yx", "zyx", "bzyx"};
+  if (fits(array, requested)) {
+    array.axes = requested;
+  } else if (required && !requested.empty()) {
+    refuse("--axes {} does not fit an array of {}", requested, summary(array));
+  } else if (array.axes.empty()) {
+    if (array.shape.size() > defaults.size()) refuse("five dimensions need --axes, such as --axes bzyxc");
+    array.axes = defaults.at(array.shape.size() - 1);
+  }
+}
+
+std::string inLibraryOrder(std::string axes) {
+  std::ranges::sort(axes, {}, [](char axis) { return kLibraryOrder.find(axis); });
+  return axes;
+}
+
+void reorder(Array& array, const std::string& axes) {
+  if (axes == array.axes) return;
+  const std::size_t elementBytes = clfilter::elementSize(array.type);
+  std::vector<Step> steps;
+  std::vector<std::size_t> shape;
+  for (const char axis : axes) {
+    std::size_t stride = elementBytes;
+    for (const char faster : array.axes.substr(array.axes.find(axis) + 1)) stride *= array.length(faster);
+    steps.push_back({array.length(axis), stride});
+    shape.push_back(array.length(axis));
+  }
+  Bytes data(array.data.size());
+  gather(data.data(), array.data.data(), steps.data(), steps.data() + steps.size(), elementBytes);
+  array.data = std::move(data);
+  array.shape = std::move(shape);
+  array.axes = axes;
+}
+
+ArrayInfo describeResult(const clfilter::Layout& layout, const ArrayInfo& input) {
+  ArrayInfo result;
+  const auto add = [&](char axis, std::size_t length) {
+    result.axes += axis;
+    result.shape.push_back(length);
+  };
+  if (layout.batch > 1 || has(input.axes, 'b')) add('b', layout.batch);
+  for (cl_uint axis = 0; axis < layout.rank; ++axis) add("zyx"[3 - layout.rank + axis], layout.shape[axis]);
+  if (layout.channels > 1 || has(input.axes, 'c')) add('c', layout.channels);
+  result.type = layout.type;
+  result.alpha = (layout.flags & CLFILTER_LAYOUT_ALPHA) != 0;
+  result.picture = input.picture;
+  if (result.picture && layout.channels != input.length('c')) {
+    result.picture->colourProfile.clear();
+    result.picture->cmyk = false;
+  }
+  return result;
+}
+
+std::string summary(const ArrayInfo& array) {
+  return fmt::format("{}{} {}", fmt::join(array.shape, "x"), array.axes.empty() ? "" : " (" + array.axes + ")",
+                     typeInfo(array.type).name);
+}
+
+}  // namespace clf::client

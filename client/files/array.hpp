@@ -1,0 +1,69 @@
+#pragma once
+
+#include <clfilter/clfilter.hpp>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clf::client {
+
+using Bytes = std::vector<std::byte>;
+
+/// What a picture file says beside its pixels, and its result should say too.
+struct PictureInfo {
+  Bytes colourProfile;
+  double pixelsPerMmX = 0, pixelsPerMmY = 0;
+  std::string resolutionUnit;
+  bool cmyk = false;
+};
+
+/// Everything about an array but its elements.
+struct ArrayInfo {
+  clfilterType type = CLFILTER_F32;
+  std::vector<std::size_t> shape;
+  std::string axes;  ///< A letter of `bzyxc` for each dimension; empty until named.
+  bool alpha = false;
+  std::optional<PictureInfo> picture;
+
+  /// 1 for an axis that is not there.
+  [[nodiscard]] std::size_t length(char axis) const;
+  /// Of the elements once they are in the library's order.
+  [[nodiscard]] clfilter::Layout layout() const;
+};
+
+/// In C order and the host's byte order, without gaps.
+struct Array : ArrayInfo {
+  Bytes data;
+
+  template <typename T>
+  [[nodiscard]] std::span<const T> elements() const {
+    return {reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
+  }
+};
+
+/// Refuses an array that is empty or takes more than `limit` bytes; else returns its bytes.
+std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit);
+
+/// Whether the letters are `x`, `yx` or `zyx`, with or without `b` and `c`, in any order.
+[[nodiscard]] bool areValidAxes(std::string_view axes);
+
+/// Names the dimensions: by `requested` if that fits them, else as the file does, else by their number.
+/// With `required`, a request that does not fit is refused.
+void nameAxes(ArrayInfo& array, const std::string& requested, bool required);
+
+/// The same letters, ordered as `bzyxc`.
+[[nodiscard]] std::string inLibraryOrder(std::string axes);
+
+/// Moves the elements so that the dimensions come in the order of `axes`.
+void reorder(Array& array, const std::string& axes);
+
+/// Describes a plan's output, keeping what still applies of the input that it came from.
+[[nodiscard]] ArrayInfo describeResult(const clfilter::Layout& layout, const ArrayInfo& input);
+
+/// Such as "400x600x3 (yxc) u8".
+[[nodiscard]] std::string summary(const ArrayInfo& array);
+
+}  // namespace clf::client

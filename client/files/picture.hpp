@@ -1,0 +1,18 @@
+// PNG, JPEG and TIFF. The functions exist only where kHavePictures is true.
+#pragma once
+
+#include <string>
+
+#include "files/formats.hpp"
+
+namespace clf::client {
+
+inline constexpr bool kHavePictures = CLFILTER_HAVE_VIPS != 0;
+
+/// Upright, with palettes and packed bits expanded.
+[[nodiscard]] Array readPicture(const std::string& path, Format format, std::size_t byteLimit);
+
+/// The bytes of a file. The array must have passed `checkHolds`.
+[[nodiscard]] Bytes encodePicture(const Array& array, Format format);
+
+}  // namespace clf::client

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <string>
+
+namespace clf::client {
+
+/// Refuses now what `replaceFile` would refuse after the work.
+void checkReplaceable(const std::string& path);
+
+/// Writes beside the file and renames, so that it is either whole or as it was. Links and permissions stay.
+void replaceFile(const std::string& path, std::initializer_list<std::span<const std::byte>> parts);
+
+}  // namespace clf::client

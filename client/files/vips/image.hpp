@@ -1,0 +1,41 @@
+#pragma once
+
+#include <clfilter/clfilter.h>
+#include <vips/vips.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace clf::client {
+
+struct ImageUnref {
+  void operator()(VipsImage* image) const { g_object_unref(image); }
+};
+using Image = std::unique_ptr<VipsImage, ImageUnref>;
+
+inline constexpr std::array<std::pair<clfilterType, VipsBandFormat>, 9> kBandFormats = {
+    {{CLFILTER_U8, VIPS_FORMAT_UCHAR},
+     {CLFILTER_U16, VIPS_FORMAT_USHORT},
+     {CLFILTER_I16, VIPS_FORMAT_SHORT},
+     {CLFILTER_U32, VIPS_FORMAT_UINT},
+     {CLFILTER_I32, VIPS_FORMAT_INT},
+     {CLFILTER_F32, VIPS_FORMAT_FLOAT},
+     {CLFILTER_F64, VIPS_FORMAT_DOUBLE},
+     {CLFILTER_C64, VIPS_FORMAT_COMPLEX},
+     {CLFILTER_C128, VIPS_FORMAT_DPCOMPLEX}}};
+
+/// Call before anything else of libvips.
+void startVips();
+
+/// Unless a call succeeded, refuses with what libvips has to say.
+void checkVips(bool succeeded);
+
+/// Takes over an image that a call returned, or refuses if it is null.
+[[nodiscard]] Image owned(VipsImage* image);
+
+/// Empty if the image has no such field.
+[[nodiscard]] std::string textField(const Image& image, const char* name);
+
+}  // namespace clf::client

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <fstream>
+#include <string_view>
+
+#include "files/foreign_types.hpp"
+#include "files/picture.hpp"
+#include "files/vips/image.hpp"
+#include "files/vips/tiff_stack.hpp"
+#include "support/refuse.hpp"
+
+namespace clf::client {
+namespace {
+
+constexpr int kFirstTransposedOrientation = 5;
+
+/// Reads only the header. The loaders are called by name, so that no part of the path is taken for an option.
+Image open(const std::string& path, Format format) {
+  VipsImage* image = nullptr;
+  const auto load = format == Format::Png ? vips_pngload : vips_jpegload;
+  // The JPEG decoder only warns of damage, and fills in gray; the others warn of harmless things.
+  const VipsFailOn failOn = format == Format::Jpeg ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR;
+  checkVips(
+      (format == Format::Tiff
+           ? vips_tiffload(path.c_str(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", failOn, "n", -1, nullptr)
+           : load(path.c_str(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", failOn, nullptr)) == 0);
+  return owned(image);
+}
+
+/// An animation's control chunk comes before the pixels, of which libvips would read only the first frame's.
+bool isAnimatedPng(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 8> chunk{};
+  file.seekg(8);
+  while (file.read(chunk.data(), chunk.size())) {
+    const std::string_view name(&chunk[4], 4);
+    if (name == "acTL" || name == "IDAT") return name == "acTL";
+    std::streamoff length = 0;
+    for (std::size_t at = 0; at < 4; ++at) length = length * 256 + static_cast<unsigned char>(chunk[at]);
+    file.seekg(length + 4, std::ios::cur);
+  }
+  return false;
+}
+
+void checkColourSpace(VipsImage* image) {
+  const VipsInterpretation space = vips_image_get_interpretation(image);
+  if (vips_image_get_coding(image) != VIPS_CODING_NONE || space == VIPS_INTERPRETATION_LAB ||
+      space == VIPS_INTERPRETATION_LABS || space == VIPS_INTERPRETATION_XYZ) {
+    refuse("its colours are Lab or XYZ; gray, RGB and CMYK are read");
+  }
+}
+
+PictureInfo infoOf(const Image& image, double unitsPerMm) {
+  PictureInfo info;
+  if (vips_image_get_typeof(image.get(), VIPS_META_ICC_NAME) != 0) {
+    const void* profile = nullptr;
+    std::size_t bytes = 0;
+    checkVips(vips_image_get_blob(image.get(), VIPS_META_ICC_NAME, &profile, &bytes) == 0);
+    info.colourProfile.assign(static_cast<const std::byte*>(profile), static_cast<const std::byte*>(profile) + bytes);
+  }
+  info.pixelsPerMmX = vips_image_get_xres(image.get()) * unitsPerMm;
+  info.pixelsPerMmY = vips_image_get_yres(image.get()) * unitsPerMm;
+  if (vips_image_get_orientation(image.get()) >= kFirstTransposedOrientation) {
+    std::swap(info.pixelsPerMmX, info.pixelsPerMmY);
+  }
+  info.resolutionUnit = textField(image, VIPS_META_RESOLUTION_UNIT);
+  info.cmyk = vips_image_get_interpretation(image.get()) == VIPS_INTERPRETATION_CMYK;
+  return info;
+}
+
+/// Decodes every pixel.
+Image upright(const Image& image) {
+  Image decoded(vips_image_copy_memory(image.get()));
+  try {
+    checkVips(decoded != nullptr);
+  } catch (const std::runtime_error& error) {
+    refuse("the file is truncated or damaged ({})", error.what());
+  }
+  if (vips_image_get_orientation(decoded.get()) == 1) return decoded;
+  VipsImage* turned = nullptr;
+  checkVips(vips_autorot(decoded.get(), &turned, nullptr) == 0);
+  return owned(vips_image_copy_memory(owned(turned).get()));
+}
+
+std::vector<std::size_t> shapeOf(const Image& image, const TiffStack& stack) {
+  std::vector<std::size_t> shape = stack.shape;
+  shape.push_back(static_cast<std::size_t>(image->Ysize) / stack.pages);
+  shape.push_back(static_cast<std::size_t>(image->Xsize));
+  if (image->Bands > 1) shape.push_back(static_cast<std::size_t>(image->Bands));
+  return shape;
+}
+
+}  // namespace
+
+Array readPicture(const std::string& path, Format format, std::size_t byteLimit) {
+  startVips();
+  const Image file = open(path, format);
+  const TiffStack stack = format == Format::Tiff ? inspectTiff(path) : TiffStack{};
+  if (format == Format::Png && isAnimatedPng(path)) refuse("it is animated; save the frames as pages of a TIFF");
+  if (stack.pages > 1 && vips_image_get_orientation(file.get()) != 1) refuse("its pages are stored turned or flipped");
+  if (static_cast<std::size_t>(vips_image_get_n_pages(file.get())) != stack.pages) {
+    refuse("libvips cannot read all its {} pages", stack.pages);
+  }
+  checkColourSpace(file.get());
+  const std::size_t bytes = checkedBytes(shapeOf(file, stack), VIPS_IMAGE_SIZEOF_ELEMENT(file), byteLimit);
+
+  Array array;
+  array.axes = stack.axes + (file->Bands > 1 ? "yxc" : "yx");
+  if (!areValidAxes(array.axes)) refuse("it has channels both within its pages and across them");
+  array.alpha = format == Format::Png ? file->Bands % 2 == 0 : stack.alpha;
+  array.picture = infoOf(file, stack.unitsPerMm);
+
+  const Image image = upright(file);
+  const auto* pixels = static_cast<const std::byte*>(vips_image_get_data(image.get()));
+  checkVips(pixels != nullptr);
+  array.shape = shapeOf(image, stack);
+  array.data.assign(pixels, pixels + bytes);
+  if (image->BandFmt == VIPS_FORMAT_CHAR) {
+    adoptInt8(array);
+  } else {
+    array.type = std::ranges::find(kBandFormats, image->BandFmt, [](const auto& pair) { return pair.second; })->first;
+  }
+  return array;
+}
+
+}  // namespace clf::client
