@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -32,6 +34,13 @@ class Dataflow {
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_.at(id); }
 
+  /// The size of an element as it is likely to lie in memory: before any conversion that widens it.
+  [[nodiscard]] std::size_t storedBytes(NodeId id) const { return traits(nodes_[unwidened(id)].type).bytes; }
+  [[nodiscard]] NodeId unwidened(NodeId id) const;
+
+  /// Visits `roots`, and the operands of each node for which `enter` returns true; each node once.
+  void walk(std::vector<NodeId> roots, const std::function<bool(NodeId)>& enter) const;
+
   /// Nodes added from now on belong to this stage.
   void beginStage(std::optional<std::uint32_t> stage) { stage_ = stage; }
 
@@ -50,7 +59,7 @@ class Dataflow {
 
  private:
   Type working_;
-  std::vector<Node> nodes_;
+  std::deque<Node> nodes_;  ///< A reference to a node outlives additions.
   std::optional<std::uint32_t> stage_;
 };
 

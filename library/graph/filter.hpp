@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/dataflow.hpp"
+#include "graph/error.hpp"
 #include "graph/parameter.hpp"
 
 namespace clf {
@@ -33,5 +34,15 @@ struct Filter {
 };
 
 using Catalogue = std::span<const Filter>;
+
+/// Runs `step`, and names the stage in any failure.
+template <typename Step>
+void inStage(const Filter& filter, Step step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    fail(error.status(), "{}: {}", filter.name, error.what());
+  }
+}
 
 }  // namespace clf

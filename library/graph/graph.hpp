@@ -8,7 +8,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "graph/dataflow.hpp"
@@ -53,6 +52,11 @@ class Graph {
   void setInPlace(std::size_t output, ValueId input);
   void setDoublePrecision(bool asked);
 
+  /// Rejects a number that is no value of this graph.
+  void checkValue(ValueId value) const;
+
+  [[nodiscard]] Catalogue catalogue() const { return catalogue_; }
+  [[nodiscard]] bool hasFilter(std::string_view name) const;
   [[nodiscard]] const Filter& filter(std::string_view name) const;
   [[nodiscard]] ValueId findValue(std::string_view name) const;
   [[nodiscard]] const Stage& stage(ValueId value) const;
@@ -78,14 +82,14 @@ class Graph {
     NodeId node = 0;
   };
 
-  [[nodiscard]] const Value& checkedValue(ValueId value) const;
   [[nodiscard]] std::size_t inputIndex(ValueId value) const;
   void checkOutputIndex(std::size_t output) const;
   void checkOutput(std::size_t output) const;
   ValueId append(Value value);
   void lower(ValueId id);
   void lowerAll();
-  [[nodiscard]] bool needsDouble() const;
+  void lowerAll(Type working);
+  [[nodiscard]] bool holdsDouble() const;
 
   Catalogue catalogue_;
   std::vector<Value> values_;

@@ -30,6 +30,9 @@ struct Layout {
 /// A resolved layout without gaps.
 [[nodiscard]] Layout denseLayout(Type type, const Shape& shape);
 
+/// Whether each element lies at the same distance from element 0 in both, and has the same size.
+[[nodiscard]] bool sameAddresses(const Layout& first, const Layout& second);
+
 /// Rejects a layout in which two elements may share an address.
 void checkDistinctElements(const Layout& layout);
 

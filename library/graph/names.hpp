@@ -3,6 +3,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "graph/error.hpp"
 
 namespace clf {
 
@@ -12,5 +15,16 @@ namespace clf {
 /// Such as: unknown filter "gausian"; did you mean "gaussian"?
 [[nodiscard]] std::string unknownName(std::string_view kind, std::string_view name,
                                       std::span<const std::string_view> known);
+
+/// The entry of a table that has this `name`. Rejects an unknown one.
+template <typename Entry>
+[[nodiscard]] const Entry& findNamed(std::span<const Entry> entries, std::string_view kind, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const Entry& entry : entries) {
+    if (entry.name == name) return entry;
+    known.push_back(entry.name);
+  }
+  reject("{}", unknownName(kind, name, known));
+}
 
 }  // namespace clf

@@ -46,6 +46,8 @@ struct ParameterSpec {
   std::vector<std::string_view> words{};
 
   [[nodiscard]] bool takesText() const { return form == Form::Word || form == Form::Text; }
+  /// Rejects a value of the wrong form or outside the range.
+  void check(const ParameterValue& value) const;
 };
 
 /// A stage's parameters, checked against its filter's declaration.

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <variant>
 #include <vector>
 
@@ -26,12 +25,15 @@ struct Border {
   double fill = 0;
 };
 
-/// Along one dimension, output `i` reads the inputs from `i - before` to `i - before + size - 1`.
-struct Extent {
-  std::int64_t size = 1, before = 0;
-  [[nodiscard]] std::int64_t after() const { return size - 1 - before; }
+/// Along each dimension, output `i` reads the inputs from `i - before` to `i - before + size - 1`.
+struct Window {
+  PerDim<std::int64_t> size{1, 1, 1, 1, 1}, before{};
+
+  [[nodiscard]] std::int64_t elements() const { return size[Z] * size[Y] * size[X]; }
 };
-using Window = PerDim<Extent>;
+
+/// The window turned round its own output.
+[[nodiscard]] Window reflected(Window window);
 
 // ---- Arrays that exist before any kernel runs ----
 
@@ -57,7 +59,7 @@ struct Coordinate {
 };
 
 struct Apply {
-  Operation operation = Operation::Add;
+  Operation operation = Operation::Multiply;
 };
 
 /// To the node's type. Integers round to nearest even and saturate, and NaN becomes 0.
@@ -70,7 +72,10 @@ struct PickChannel {
 
 // ---- Primitives that need a solver ----
 
-/// Correlates with one list of taps for each axis. An empty list skips its axis.
+/// Puts its operand, with all that is fused into it, in memory.
+struct Copy {};
+
+/// Correlates with one list of taps for each axis. An empty list skips its axis; any other has two taps or more.
 struct Separable {
   PerDim<std::vector<double>> taps;
   Window window;
@@ -88,9 +93,12 @@ struct Dense {
 struct Temporary {};
 
 using Primitive =
-    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Separable, Dense, Temporary>;
+    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
+[[nodiscard]] bool needsSolver(const Primitive& primitive);
+/// A pointwise primitive that takes its operand from another place.
+[[nodiscard]] bool movesElements(const Primitive& primitive);
 
 /// The primitive's reach: the part of its first operand that one output needs.
 [[nodiscard]] Window reach(const Primitive& primitive);

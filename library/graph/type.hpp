@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace clf {
 
@@ -17,7 +18,8 @@ struct TypeTraits {
 
 [[nodiscard]] const TypeTraits& traits(Type type);
 [[nodiscard]] Type typeFromNumber(std::uint32_t number);
-[[nodiscard]] Type typeFromName(std::string_view name);
+/// In the order of their numbers.
+[[nodiscard]] std::vector<std::string_view> typeNames();
 
 [[nodiscard]] constexpr bool isInteger(Type type) { return type <= Type::I32; }
 [[nodiscard]] constexpr bool isComplex(Type type) { return type == Type::C64 || type == Type::C128; }

@@ -1,0 +1,70 @@
+// How the GPU window kernels divide an array. Each work-item owns one column of elements, so that neighbouring
+// work-items touch neighbouring addresses whatever the type and alignment.
+//
+// Rows are padded by the window's width, and the rows at one height of all planes are laid end to end as one line. A
+// group takes PIXELS pixels of that line, with LANES channels each, and stores the first TILE of them. So narrow
+// planes fill groups as well as wide ones do. Columns run along the axis ALONG (y or z); ACROSS is the other.
+
+#define PIXELS (GROUP_SIZE / LANES)
+#define LANE_SETS ((CHANNELS + LANES - 1) / LANES)
+
+typedef struct {
+  Position source, target;  // the coordinate ALONG is still to be set
+  Index firstRow;
+  int pixel, lane;
+  bool filled, stores;
+} Column;
+
+INLINE Column findColumn(const Arguments* args, Index group) {
+  Column column;
+  column.pixel = (int)get_local_id(0) / LANES;
+  column.lane = (int)get_local_id(0) % LANES;
+  Index plane = takeDigit(&group, args->tiles) * TILE + column.pixel;
+  column.firstRow = group * args->stripRows;
+
+  const Index x = takeDigit(&plane, args->paddedWidth);
+  const Index c = takeDigit(&plane, LANE_SETS) * LANES + column.lane;
+  const Index across = takeDigit(&plane, args->extent.ACROSS);
+  column.stores = column.pixel < TILE && x < args->extent.x && c < CHANNELS && plane < args->extent.b;
+
+  const Index b = min(plane, args->extent.b - 1), sourceX = x - args->before.x;
+  column.target = position(b, across, across, x, c, CHANNELS);
+  column.source =
+      position(b, across, across, borderIndex(sourceX, args->extent.x), min(c, (Index)CHANNELS - 1), CHANNELS);
+  column.filled = isFilled(sourceX, args->extent.x);
+  return column;
+}
+
+// The group resolves the border once for `count` rows from `first` on; -1 marks a row of fill. A barrier must follow.
+INLINE void listRows(local Index* rows, int count, Index first, Index length) {
+  ROLLED for (int j = get_local_id(0); j < count; j += GROUP_SIZE) {
+    rows[j] = isFilled(first + j, length) ? -1 : borderIndex(first + j, length);
+  }
+}
+
+INLINE Work loadColumn(const Io* io, const Column* column, Index row) {
+  Position at = column->source;
+  at.ALONG = BORDER == CONSTANT ? max(row, (Index)0) : row;
+  const Work value = load(io, at);
+  return BORDER == CONSTANT && (column->filled || row < 0) ? io->args->fill : value;
+}
+
+INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Work* values) {
+  if (!column->stores) return;
+  Position at = column->target;
+  const Index rowsLeft = io->args->extent.ALONG - firstRow;
+  if (rowsLeft >= ROWS) {
+    UNROLL for (int i = 0; i < ROWS; ++i) {
+      at.ALONG = firstRow + i;
+      store(io, at, values[i]);
+    }
+    return;
+  }
+  // The last rows: one copy of the store, fed by selects, since registers cannot be indexed.
+  ROLLED for (int i = 0; i < rowsLeft; ++i) {
+    Work value = values[0];
+    UNROLL for (int k = 1; k < ROWS; ++k) value = k == i ? values[k] : value;
+    at.ALONG = firstRow + i;
+    store(io, at, value);
+  }
+}

@@ -1,0 +1,58 @@
+// Opens every program. The planner has defined Index, Work and Result before it. After it come the generated
+// Arguments, Io, load and store, and last the solver's own files.
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+#define ROUND_UP(n, step) (((n) + (step)-1) / (step) * (step))
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define GROUP_NUMBER (get_group_id(1) + get_num_groups(1) * get_group_id(2))
+
+// A kernel's first statement. It declares `args`, `io`, which load and store take, and `group`.
+#define BEGIN                                \
+  if (GROUP_NUMBER >= packet.groups) return; \
+  const Arguments args = ARGUMENTS;          \
+  const Index group = GROUP_NUMBER;          \
+  const Io opened = OPEN_IO;                 \
+  const Io* const io = &opened
+
+typedef struct {
+  Index b, z, y, x, c;
+} Dims;
+
+// An element's place. `i` counts the elements of its row, so that a packed row is addressed by one running index.
+typedef struct {
+  Index b, z, y, x, c, i;
+} Position;
+
+INLINE Position position(Index b, Index z, Index y, Index x, Index c, Index channels) {
+  const Position at = {b, z, y, x, c, x * channels + c};
+  return at;
+}
+
+INLINE Position positionInRow(Index b, Index z, Index y, Index i, Index channels) {
+  const Position at = {b, z, y, i / channels, i % channels, i};
+  return at;
+}
+
+// Takes the fastest digit off a mixed-radix number.
+INLINE Index takeDigit(Index* number, Index radix) {
+  const Index rest = *number / radix, digit = *number - rest * radix;
+  *number = rest;
+  return digit;
+}
+
+INLINE Index itemNumber(Index group) { return group * GROUP_SIZE + (Index)get_local_id(0); }
+
+// The element with this number in an array of this shape. Past the array's end, b is too large.
+INLINE Position nthPosition(Index number, const Dims* shape) {
+  const Index c = takeDigit(&number, CHANNELS);
+  const Index x = takeDigit(&number, shape->x);
+  const Index y = takeDigit(&number, shape->y);
+  const Index z = takeDigit(&number, shape->z);
+  return position(number, z, y, x, c, CHANNELS);
+}

@@ -1,0 +1,6 @@
+// A dense window's weights are the second array that its kernel loads.
+INLINE Work weightAt(const Io* io, Index z, Index y, Index x) {
+  const Dims taps = io->args->taps;
+  return load1(
+      io, FLIPPED ? position(0, taps.z - 1 - z, taps.y - 1 - y, taps.x - 1 - x, 0, 1) : position(0, z, y, x, 0, 1));
+}

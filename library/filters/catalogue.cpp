@@ -1,0 +1,22 @@
+#include "filters/catalogue.hpp"
+
+#include <vector>
+
+namespace clf {
+
+// Each stands in the file of its name or family.
+Filter gaussianFilter();
+Filter separableFilter();
+Filter convolveFilter();
+Filter correlateFilter();
+Filter convertFilter();
+
+Catalogue catalogue() {
+  // Never destroyed: plans that outlive main still point into it.
+  static const auto* const filters = new std::vector<Filter>{
+      gaussianFilter(), separableFilter(), convolveFilter(), correlateFilter(), convertFilter(),
+  };
+  return *filters;
+}
+
+}  // namespace clf

@@ -1,0 +1,59 @@
+#include "filters/linear.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace clf {
+
+PerDim<std::int64_t> tapCounts(const AxisTaps& taps) {
+  PerDim<std::int64_t> counts{};
+  for (const Dim dim : allDims) counts[dim] = std::max<std::int64_t>(1, std::ssize(taps[dim]));
+  return counts;
+}
+
+NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border) {
+  double gain = 1;
+  for (std::vector<double>& list : taps) {
+    if (list.size() == 1) gain *= std::exchange(list, {}).front();
+  }
+  input = flow.real(input);
+  if (window.elements() == 1) return flow.apply(Operation::Multiply, {input, flow.constant(gain)});
+  for (double& tap : *std::ranges::find_if(taps, [](const auto& list) { return !list.empty(); })) tap *= gain;
+  return flow.add(Separable{std::move(taps), window, border}, {input}, flow.working(), flow[input].shape);
+}
+
+NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
+  Dataflow& flow = call.flow;
+  if (!call.alpha) return filter(call.input());
+  const std::int64_t last = call.shape()[Channel] - 1;
+  const NodeId isAlpha =
+      flow.apply(Operation::Equal, {flow.coordinate(Channel, call.shape()), flow.literal(static_cast<double>(last))});
+
+  // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
+  const double unit = std::isnormal(border.fill) ? border.fill : 1;
+  const NodeId weight = flow.apply(Operation::Multiply, {flow.channel(call.input(), last), flow.constant(1 / unit)});
+  const NodeId weighted = flow.apply(Operation::Multiply, {call.input(), weight});
+  const NodeId sums = filter(flow.apply(Operation::Select, {isAlpha, call.input(), weighted}));
+
+  const NodeId alpha = flow.channel(sums, last);
+  const NodeId zero = flow.literal(0);
+  const NodeId colour =
+      flow.apply(Operation::Divide, {flow.apply(Operation::Multiply, {sums, flow.constant(unit)}), alpha});
+  const NodeId visible = flow.apply(Operation::Select, {flow.apply(Operation::Equal, {alpha, zero}), zero, colour});
+  return flow.apply(Operation::Select, {isAlpha, sums, visible});
+}
+
+ParameterSpec alphaParameter() {
+  return {.name = "alpha",
+          .form = Form::Word,
+          .help = "For an input with alpha: filter it like any channel, or also weight the colours by it.",
+          .fallback = "plain",
+          .words = {"plain", "weight"}};
+}
+
+NodeId withAlphaAsAsked(const Call& call, const Border& border, const LinearFilter& filter) {
+  return call.parameters.text("alpha") == "weight" ? weightedByAlpha(call, border, filter) : filter(call.input());
+}
+
+}  // namespace clf

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "graph/filter.hpp"
+
+// What the filters that take weighted sums share.
+namespace clf {
+
+using AxisTaps = PerDim<std::vector<double>>;
+
+/// An empty list counts as one tap.
+[[nodiscard]] PerDim<std::int64_t> tapCounts(const AxisTaps& taps);
+
+/// Correlates with the taps of each axis. An empty list skips its axis.
+NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border);
+
+using LinearFilter = std::function<NodeId(NodeId input)>;
+
+/// Applies `filter` to the stage's input. If that has alpha, each colour is weighted by it.
+NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter);
+
+/// `alpha=plain|weight`, for filters whose weights need not be those of an average.
+[[nodiscard]] ParameterSpec alphaParameter();
+NodeId withAlphaAsAsked(const Call& call, const Border& border, const LinearFilter& filter);
+
+}  // namespace clf

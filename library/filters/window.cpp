@@ -1,0 +1,82 @@
+#include "filters/window.hpp"
+
+namespace clf {
+
+ParameterSpec borderParameter() {
+  return {.name = "border",
+          .form = Form::Word,
+          .help = "What lies outside the array.",
+          .fallback = "reflect",
+          .words = {"reflect", "mirror", "nearest", "wrap", "constant"}};
+}
+
+ParameterSpec fillParameter() {
+  return {.name = "fill", .help = "The value outside, for border=constant.", .fallback = Numbers{0}, .finite = false};
+}
+
+ParameterSpec originParameter() {
+  return {.name = "origin",
+          .form = Form::PerAxis,
+          .help = "Moves the window's centre from element size/2, as in scipy.ndimage.",
+          .fallback = Numbers{0},
+          .integer = true,
+          .lowest = -maxWindow,
+          .highest = maxWindow};
+}
+
+ParameterSpec shapeParameter() {
+  return {.name = "shape",
+          .form = Form::List,
+          .help = "The window's length on the last axes, slowest first. Without it the list lies along x.",
+          .integer = true,
+          .lowest = 1,
+          .highest = maxWindow};
+}
+
+Border readBorder(const Call& call) {
+  const auto mode = call.parameters.choice<BorderMode>("border");
+  return {mode, mode == BorderMode::Constant ? call.parameters.number("fill") : 0};
+}
+
+Shape readListShape(const Call& call, std::string_view list) {
+  const auto count = static_cast<std::int64_t>(call.parameters.numbers(list).size());
+  const Numbers lengths =
+      call.parameters.has("shape") ? call.parameters.numbers("shape") : Numbers{static_cast<double>(count)};
+  if (lengths.size() > call.shape().axes().size()) {
+    reject("shape has {} axes, but the input has only {}", lengths.size(), call.shape().rank);
+  }
+  Shape shape{.rank = static_cast<int>(lengths.size())};
+  for (std::size_t i = 0; i < lengths.size(); ++i) shape[shape.axes()[i]] = static_cast<std::int64_t>(lengths[i]);
+  checkShape(shape);
+  if (shape.elements() != count) {
+    reject("{} has {} numbers, but the shape {} needs {}", list, count, shape.text(), shape.elements());
+  }
+  return shape;
+}
+
+Window centredWindow(const PerDim<std::int64_t>& size) {
+  Window window{.size = size};
+  for (const Dim axis : spatialDims) {
+    if (size[axis] > maxWindow)
+      reject("the window is {} long in {}; the limit is {}", size[axis], dimName(axis), maxWindow);
+    window.before[axis] = size[axis] / 2;
+  }
+  return window;
+}
+
+Window readWindow(const Call& call, const PerDim<std::int64_t>& size) {
+  Window window = centredWindow(size);
+  const PerDim<double> origin = call.parameters.perAxis("origin", call.shape());
+  const bool oneForAll = call.parameters.numbers("origin").size() == 1 && window.elements() > 1;
+  for (const Dim axis : spatialDims) {
+    if (oneForAll && size[axis] == 1) continue;
+    window.before[axis] += static_cast<std::int64_t>(origin[axis]);
+    if (window.before[axis] < 0 || window.before[axis] >= size[axis]) {
+      reject("origin must be from {} to {} for a window of {} in {}, not {}", -(size[axis] / 2), (size[axis] - 1) / 2,
+             size[axis], dimName(axis), origin[axis]);
+    }
+  }
+  return window;
+}
+
+}  // namespace clf

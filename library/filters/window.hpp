@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/filter.hpp"
+
+// The parameters that window filters share.
+namespace clf {
+
+/// The longest window along one axis.
+inline constexpr std::int64_t maxWindow = std::int64_t{1} << 24;
+
+[[nodiscard]] ParameterSpec borderParameter();
+[[nodiscard]] ParameterSpec fillParameter();
+[[nodiscard]] ParameterSpec originParameter();
+/// The lengths of a list that is given row by row.
+[[nodiscard]] ParameterSpec shapeParameter();
+
+[[nodiscard]] Border readBorder(const Call& call);
+
+/// The shape of the list parameter `list`, by the parameter `shape`.
+[[nodiscard]] Shape readListShape(const Call& call, std::string_view list);
+
+/// A window of this size round element `size / 2`.
+[[nodiscard]] Window centredWindow(const PerDim<std::int64_t>& size);
+
+/// The centred window, moved by `origin`.
+[[nodiscard]] Window readWindow(const Call& call, const PerDim<std::int64_t>& size);
+
+}  // namespace clf

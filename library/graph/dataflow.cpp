@@ -1,0 +1,85 @@
+#include "graph/dataflow.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "graph/error.hpp"
+
+namespace clf {
+namespace {
+
+Shape broadcast(const Shape& first, const Shape& second) {
+  Shape result{.rank = std::max(first.rank, second.rank)};
+  for (const Dim dim : allDims) {
+    if (first[dim] != second[dim] && first[dim] != 1 && second[dim] != 1) {
+      reject("the shapes ({}) and ({}) differ in dimension {}; lengths must be equal, or one of them 1", first.text(),
+             second.text(), dimName(dim));
+    }
+    result[dim] = std::max(first[dim], second[dim]);
+  }
+  return result;
+}
+
+}  // namespace
+
+NodeId Dataflow::unwidened(NodeId id) const {
+  const Node& node = nodes_[id];
+  const bool widens = std::holds_alternative<Convert>(node.primitive) &&
+                      traits(nodes_[node.operands.front()].type).bytes < traits(node.type).bytes;
+  return widens ? unwidened(node.operands.front()) : id;
+}
+
+void Dataflow::walk(std::vector<NodeId> roots, const std::function<bool(NodeId)>& enter) const {
+  std::vector<bool> seen(nodes_.size());
+  while (!roots.empty()) {
+    const NodeId id = roots.back();
+    roots.pop_back();
+    if (seen[id]) continue;
+    seen[id] = true;
+    if (enter(id)) roots.insert(roots.end(), nodes_[id].operands.begin(), nodes_[id].operands.end());
+  }
+}
+
+NodeId Dataflow::add(Primitive primitive, std::vector<NodeId> operands, Type type, Shape shape) {
+  checkShape(shape);
+  nodes_.push_back({std::move(primitive), std::move(operands), type, shape, stage_});
+  return nodes_.size() - 1;
+}
+
+NodeId Dataflow::table(std::vector<double> values, const Shape& shape) {
+  return add(Table{std::make_shared<const std::vector<double>>(std::move(values))}, {}, working_, shape);
+}
+
+NodeId Dataflow::constant(double value) { return add(Constant{value, false}, {}, working_, {}); }
+
+NodeId Dataflow::literal(double value) { return add(Constant{value, true}, {}, working_, {}); }
+
+NodeId Dataflow::coordinate(Dim dim, const Shape& shape) { return add(Coordinate{dim}, {}, working_, shape); }
+
+NodeId Dataflow::apply(Operation operation, std::vector<NodeId> operands) {
+  Shape shape;
+  for (NodeId& operand : operands) {
+    operand = real(operand);
+    shape = broadcast(shape, nodes_[operand].shape);
+  }
+  return add(Apply{operation}, std::move(operands), working_, shape);
+}
+
+NodeId Dataflow::convert(NodeId operand, Type type) {
+  const Type from = nodes_[operand].type;
+  if (from == type) return operand;
+  if (isComplex(from) && !isComplex(type)) {
+    reject("the values are {}, where real ones are needed", traits(from).name);
+  }
+  return add(Convert{}, {operand}, type, nodes_[operand].shape);
+}
+
+NodeId Dataflow::real(NodeId operand) { return convert(operand, working_); }
+
+NodeId Dataflow::channel(NodeId operand, std::int64_t channel) {
+  Shape shape = nodes_[operand].shape;
+  shape[Channel] = 1;
+  return add(PickChannel{channel}, {operand}, nodes_[operand].type, shape);
+}
+
+}  // namespace clf

@@ -1,0 +1,192 @@
+#include "graph/graph.hpp"
+
+#include <algorithm>
+
+#include "graph/error.hpp"
+#include "graph/names.hpp"
+
+namespace clf {
+namespace {
+
+Layout resolvedInput(const Layout& layout) {
+  if (layout.rescale) reject("CLFILTER_LAYOUT_RESCALE is for outputs; an input states its scale by white");
+  return resolved(layout);
+}
+
+std::optional<Layout> resolvedOutput(const std::optional<Layout>& layout) {
+  if (!layout) return {};
+  const Layout result = resolved(*layout);
+  checkDistinctElements(result);
+  return result;
+}
+
+}  // namespace
+
+ValueId Graph::addInput(const Layout& layout) {
+  inputs_.push_back(static_cast<ValueId>(values_.size()));
+  return append({.stage = {}, .layout = resolvedInput(layout)});
+}
+
+ValueId Graph::addStage(std::string_view name, std::span<const ValueId> inputs, std::span<const Parameter> parameters) {
+  const Filter& declared = filter(name);
+  Stage stage{&declared, {inputs.begin(), inputs.end()}, Parameters(declared.parameters)};
+  inStage(declared, [&] {
+    if (inputs.size() < declared.minInputs || inputs.size() > declared.maxInputs) {
+      const std::string upTo = declared.maxInputs > declared.minInputs ? fmt::format(" to {}", declared.maxInputs) : "";
+      reject("takes {}{} input{}, not {}", declared.minInputs, upTo, declared.maxInputs > 1 ? "s" : "", inputs.size());
+    }
+    for (const ValueId input : inputs) checkValue(input);
+    stage.parameters.update(parameters);
+  });
+  return append({.stage = std::move(stage), .layout = {}});
+}
+
+void Graph::addOutput(ValueId value, const std::optional<Layout>& layout) {
+  checkValue(value);
+  if (outputs_.size() == maxValues) reject("a plan holds at most {} outputs", maxValues);
+  outputs_.push_back({.value = value, .requested = resolvedOutput(layout), .inPlaceOver = {}});
+  if (layout && isDouble(layout->type) && flow_.working() != Type::F64) lowerAll();
+  checkOutput(outputs_.size() - 1);
+}
+
+void Graph::nameValue(const std::string& name, ValueId value) { names_[name] = value; }
+
+void Graph::setInputLayouts(std::span<const std::pair<ValueId, Layout>> layouts) {
+  for (const auto& [value, layout] : layouts) values_[inputs_[inputIndex(value)]].layout = resolvedInput(layout);
+  lowerAll();
+}
+
+void Graph::setOutputLayout(std::size_t output, const std::optional<Layout>& layout) {
+  checkOutputIndex(output);
+  outputs_[output].requested = resolvedOutput(layout);
+  lowerAll();
+}
+
+void Graph::setParameters(ValueId value, std::span<const Parameter> parameters) {
+  Stage changed = stage(value);
+  inStage(*changed.filter, [&] { changed.parameters.update(parameters); });
+  values_[value].stage = std::move(changed);
+  lowerAll();
+}
+
+void Graph::setInPlace(std::size_t output, ValueId input) {
+  checkOutputIndex(output);
+  outputs_[output].inPlaceOver = inputIndex(input);
+}
+
+void Graph::setDoublePrecision(bool asked) {
+  doubleAsked_ = asked;
+  lowerAll();
+}
+
+const Filter& Graph::filter(std::string_view name) const { return findNamed(catalogue_, "filter", name); }
+
+bool Graph::hasFilter(std::string_view name) const {
+  return std::ranges::find(catalogue_, name, &Filter::name) != catalogue_.end();
+}
+
+ValueId Graph::findValue(std::string_view name) const {
+  if (const auto found = names_.find(name); found != names_.end()) return found->second;
+  std::vector<std::string_view> known;
+  for (const auto& named : names_) known.emplace_back(named.first);
+  reject("{}", unknownName("value", name, known));
+}
+
+const Stage& Graph::stage(ValueId value) const {
+  checkValue(value);
+  const std::optional<Stage>& found = values_[value].stage;
+  if (!found) reject("value {} is an input, not a stage", value);
+  return *found;
+}
+
+bool Graph::isStage(ValueId value) const { return values_.at(value).stage.has_value(); }
+
+const Layout& Graph::valueLayout(ValueId value) const {
+  checkValue(value);
+  return values_[value].layout;
+}
+
+Layout Graph::outputLayout(std::size_t output) const {
+  checkOutputIndex(output);
+  Layout natural = values_[outputs_[output].value].layout;
+  natural.strides = {};
+  return outputs_[output].requested.value_or(resolved(natural));
+}
+
+void Graph::checkValue(ValueId value) const {
+  if (value >= values_.size()) reject("value {} is not of this plan, which has {} values", value, values_.size());
+}
+
+std::size_t Graph::inputIndex(ValueId value) const {
+  checkValue(value);
+  const auto found = std::ranges::find(inputs_, value);
+  if (found == inputs_.end()) reject("value {} is a stage's result, not an input", value);
+  return static_cast<std::size_t>(found - inputs_.begin());
+}
+
+void Graph::checkOutputIndex(std::size_t output) const {
+  if (output >= outputs_.size()) reject("there is no output {}; the plan has {}", output, outputs_.size());
+}
+
+void Graph::checkOutput(std::size_t output) const {
+  const Layout layout = outputLayout(output);
+  const Layout& value = values_[outputs_[output].value].layout;
+  if (layout.shape.extents != value.shape.extents) {
+    reject("output {} has the shape ({}), but its value has ({})", output, layout.shape.text(), value.shape.text());
+  }
+  if (isComplex(value.type) && !isComplex(layout.type)) {
+    reject("output {} is {}, but its value is complex; use c64 or c128", output, traits(layout.type).name);
+  }
+}
+
+ValueId Graph::append(Value value) {
+  if (values_.size() == maxValues) reject("a plan holds at most {} inputs and stages", maxValues);
+  values_.push_back(std::move(value));
+  const auto id = static_cast<ValueId>(values_.size() - 1);
+  lower(id);
+  if (flow_.working() != Type::F64 && isDouble(values_[id].layout.type)) lowerAll();
+  return id;
+}
+
+void Graph::lower(ValueId id) {
+  Value& value = values_[id];
+  if (!value.stage) {
+    flow_.beginStage({});
+    value.node = flow_.add(Source{inputIndex(id)}, {}, value.layout.type, value.layout.shape);
+    return;
+  }
+  const Stage& stage = *value.stage;
+  const Layout& first = values_[stage.inputs.front()].layout;
+  std::vector<NodeId> inputs;
+  for (const ValueId input : stage.inputs) inputs.push_back(values_[input].node);
+  flow_.beginStage(id);
+  inStage(*stage.filter, [&] {
+    value.node = stage.filter->lower({flow_, inputs, stage.parameters, first.white, first.alpha});
+  });
+
+  const Node& result = flow_[value.node];
+  value.layout = resolved({.type = result.type,
+                           .shape = result.shape,
+                           .white = first.white,
+                           .alpha = first.alpha && result.shape[Channel] == first.shape[Channel]});
+}
+
+void Graph::lowerAll() {
+  // Only a lowering in single precision shows whether a stage asks for double by itself, as `convert` can.
+  lowerAll(Type::F32);
+  if (doubleAsked_ || holdsDouble()) lowerAll(Type::F64);
+  for (std::size_t output = 0; output < outputs_.size(); ++output) checkOutput(output);
+}
+
+void Graph::lowerAll(Type working) {
+  flow_ = Dataflow(working);
+  for (ValueId id = 0; id < values_.size(); ++id) lower(id);
+}
+
+bool Graph::holdsDouble() const {
+  return std::ranges::any_of(values_, [](const Value& value) { return isDouble(value.layout.type); }) ||
+         std::ranges::any_of(outputs_,
+                             [](const Output& out) { return out.requested && isDouble(out.requested->type); });
+}
+
+}  // namespace clf

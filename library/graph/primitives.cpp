@@ -1,0 +1,35 @@
+#include "graph/primitives.hpp"
+
+namespace clf {
+
+Window reflected(Window window) {
+  for (const Dim axis : spatialDims) window.before[axis] = window.size[axis] - 1 - window.before[axis];
+  return window;
+}
+
+bool isPointwise(const Primitive& primitive) {
+  return std::holds_alternative<Constant>(primitive) || std::holds_alternative<Coordinate>(primitive) ||
+         std::holds_alternative<Apply>(primitive) || std::holds_alternative<Convert>(primitive) ||
+         std::holds_alternative<PickChannel>(primitive);
+}
+
+bool needsSolver(const Primitive& primitive) {
+  return !isPointwise(primitive) && !std::holds_alternative<Source>(primitive) &&
+         !std::holds_alternative<Table>(primitive);
+}
+
+bool movesElements(const Primitive& primitive) { return std::holds_alternative<PickChannel>(primitive); }
+
+Window reach(const Primitive& primitive) {
+  return std::visit(
+      [](const auto& kind) {
+        if constexpr (requires { kind.window; }) {
+          return kind.window;
+        } else {
+          return Window{};
+        }
+      },
+      primitive);
+}
+
+}  // namespace clf

@@ -1,0 +1,75 @@
+#include "planner/description.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace clf {
+namespace {
+
+/// The stages with a pointwise node between `roots` and what the pass fetches.
+std::set<ValueId> fusedStages(const Pass& pass, const Dataflow& flow, const std::vector<NodeId>& roots) {
+  std::set<ValueId> stages;
+  flow.walk(roots, [&](NodeId id) {
+    const Node& node = flow[id];
+    if (!isPointwise(node.primitive) || std::ranges::find(pass.fetched, id) != pass.fetched.end()) return false;
+    if (node.stage && node.stage != flow[pass.kernel.result].stage) stages.insert(*node.stage);
+    return true;
+  });
+  return stages;
+}
+
+std::string stageList(const Graph& graph, const std::set<ValueId>& stages) {
+  std::vector<std::string> names;
+  names.reserve(stages.size());
+  for (const ValueId stage : stages) names.push_back(fmt::format("{} #{}", graph.stage(stage).filter->name, stage));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string arrayList(const Arrays& arrays, const std::vector<NodeId>& nodes) {
+  constexpr std::array kinds{"input", "output", "scratch at", "table"};
+  std::vector<std::string> names;
+  for (const NodeId id : nodes) {
+    const auto& [location, layout] = arrays.at(id);
+    names.push_back(fmt::format("{} {} ({} {})", kinds.at(static_cast<std::size_t>(location.kind)),
+                                location.index + location.offset, traits(layout.type).name, layout.shape.text()));
+  }
+  return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string reachText(const Node& node) {
+  const Window window = reach(node.primitive);
+  std::vector<std::string> axes;
+  for (const Dim axis : node.shape.axes()) {
+    axes.push_back(fmt::format("{} {:+} to {:+}", dimName(axis), -window.before[axis], reflected(window).before[axis]));
+  }
+  return window.elements() > 1 ? fmt::format("  reach: {}\n", fmt::join(axes, ", ")) : "";
+}
+
+}  // namespace
+
+std::string describePass(const Pass& pass, const Graph& graph, const Dataflow& flow, const Arrays& arrays) {
+  const Kernel& kernel = pass.kernel;
+  const Node& result = flow[kernel.result];
+  const std::set<ValueId> loaded = fusedStages(pass, flow, kernel.reads);
+  const std::set<ValueId> stored = fusedStages(pass, flow, pass.written);
+
+  std::string text = pass.solver + " for ";
+  if (result.stage) {
+    text += stageList(graph, {*result.stage}) + "\n";
+    if (!loaded.empty()) text += fmt::format("  fused into the load: {}\n", stageList(graph, loaded));
+  } else {
+    text += (loaded.empty() ? "a copy" : stageList(graph, loaded)) + "\n";
+  }
+  if (!stored.empty()) text += fmt::format("  fused into the store: {}\n", stageList(graph, stored));
+  text += reachText(result);
+  text += fmt::format("  reads: {}\n  writes: {}\n", arrayList(arrays, pass.fetched), arrayList(arrays, pass.written));
+  text += fmt::format("  grid: {} groups of {}\n", kernel.groups, kernel.groupSize);
+  for (const std::string& reason : pass.passedOver) text += fmt::format("  not {}\n", reason);
+  return text;
+}
+
+}  // namespace clf

@@ -1,0 +1,79 @@
+#include "planner/fusion.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clf {
+namespace {
+
+void addOnce(std::vector<NodeId>& nodes, NodeId id) {
+  if (std::ranges::find(nodes, id) == nodes.end()) nodes.push_back(id);
+}
+
+}  // namespace
+
+bool followsElementwise(const Dataflow& flow, NodeId root, NodeId source) {
+  std::set<NodeId> between;
+  flow.walk({root}, [&](NodeId id) { return isPointwise(flow[id].primitive) && between.insert(id).second; });
+  // Pointwise nodes come after their operands, so one sweep finds all that depend on the source.
+  std::set<NodeId> dependent{source};
+  for (const NodeId id : between) {
+    const Node& node = flow[id];
+    if (std::ranges::none_of(node.operands, [&](NodeId operand) { return dependent.contains(operand); })) continue;
+    if (movesElements(node.primitive) || node.shape.extents != flow[source].shape.extents) return false;
+    dependent.insert(id);
+  }
+  return true;
+}
+
+void Fusion::append(Pass pass) {
+  for (const NodeId read : pass.kernel.reads) {
+    // A copy's operand is what no earlier pass was to write.
+    if (!std::holds_alternative<Copy>(flow_[pass.kernel.result].primitive)) tryToWrite(flow_.unwidened(read));
+  }
+  const std::set<NodeId> fetched = fetchedFor(pass.kernel.reads);
+  makers_[pass.kernel.result] = passes_.size();
+  passes_.push_back(std::move(pass));
+  fetch(passes_.size() - 1, fetched);
+}
+
+bool Fusion::tryToWrite(NodeId id) {
+  if (!makers_.contains(id)) {
+    std::optional<std::size_t> last;
+    for (const NodeId leaf : fetchedFor({id})) {
+      if (makers_.contains(leaf)) last = std::max(last.value_or(0), makers_.at(leaf));
+    }
+    if (!last) return false;
+    const NodeId result = passes_[*last].kernel.result;
+    if (!followsElementwise(flow_, id, result)) return false;
+    std::set<NodeId> others = leaves({id}, *last);
+    others.erase(result);
+    fetch(*last, others);
+    makers_[id] = *last;
+  }
+  addOnce(passes_[makers_.at(id)].written, id);
+  return true;
+}
+
+std::set<NodeId> Fusion::fetchedFor(const std::vector<NodeId>& roots) const { return leaves(roots, passes_.size()); }
+
+/// Where the pointwise nodes under `roots` end, as seen from `pass`.
+std::set<NodeId> Fusion::leaves(const std::vector<NodeId>& roots, std::size_t pass) const {
+  std::set<NodeId> found;
+  flow_.walk(roots, [&](NodeId id) {
+    const auto maker = makers_.find(id);
+    if (isPointwise(flow_[id].primitive) && (maker == makers_.end() || maker->second >= pass)) return true;
+    found.insert(id);
+    return false;
+  });
+  return found;
+}
+
+void Fusion::fetch(std::size_t pass, const std::set<NodeId>& nodes) {
+  for (const NodeId id : nodes) {
+    addOnce(passes_[pass].fetched, id);
+    if (makers_.contains(id)) addOnce(passes_[makers_.at(id)].written, id);
+  }
+}
+
+}  // namespace clf

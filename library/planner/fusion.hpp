@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "graph/dataflow.hpp"
+#include "planner/pass.hpp"
+
+namespace clf {
+
+/// Whether each element of the pointwise `root` needs no element of `source` but the one in its own place.
+[[nodiscard]] bool followsElementwise(const Dataflow& flow, NodeId root, NodeId source);
+
+/// Orders the passes, and decides where each pointwise node is computed. It goes into the store of the last pass that
+/// it depends on, if it takes that pass's result element by element. Otherwise it goes into its reader's load.
+class Fusion {
+ public:
+  explicit Fusion(const Dataflow& flow) : flow_(flow) {}
+
+  /// Appends a pass. All that it reads must come from earlier ones.
+  void append(Pass pass);
+
+  /// Has an existing pass write this node, if one can, and says whether it does.
+  bool tryToWrite(NodeId id);
+
+  /// The nodes in memory that computing these would read.
+  [[nodiscard]] std::set<NodeId> fetchedFor(const std::vector<NodeId>& roots) const;
+
+  [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
+  /// The pass that writes a node which is written.
+  [[nodiscard]] std::size_t writer(NodeId id) const { return makers_.at(id); }
+
+ private:
+  [[nodiscard]] std::set<NodeId> leaves(const std::vector<NodeId>& roots, std::size_t pass) const;
+  void fetch(std::size_t pass, const std::set<NodeId>& nodes);
+
+  const Dataflow& flow_;
+  std::vector<Pass> passes_;
+  /// The pass that has each node at hand: as its kernel's result, or computed in its store.
+  std::map<NodeId, std::size_t> makers_;
+};
+
+}  // namespace clf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "graph/dataflow.hpp"
+#include "planner/pass.hpp"
+
+namespace clf {
+
+/// A pass's `load` functions and its `store`, and the fields of Arguments that they use.
+struct IoCode {
+  std::string functions;
+  std::vector<Field> fields;
+};
+
+/// The arrays of a pass in the order of its pointers: those fetched, then those written.
+[[nodiscard]] std::vector<NodeId> pointersOf(const Pass& pass);
+
+/// The functions reach array K through `io->arrayK`.
+[[nodiscard]] IoCode writeIoCode(const Pass& pass, const Dataflow& flow, const Arrays& arrays);
+
+}  // namespace clf

@@ -1,0 +1,108 @@
+#include "planner/launch_builder.hpp"
+
+#include <algorithm>
+
+#include "graph/error.hpp"
+#include "planner/argument_block.hpp"
+#include "planner/io_code.hpp"
+#include "planner/kernel_files.hpp"
+#include "planner/type_code.hpp"
+
+namespace clf {
+namespace {
+
+constexpr std::size_t wordBytes = sizeof(std::uint64_t);
+
+/// Half the range of an int stays free, for borders and rounded-up grids.
+bool needsLongIndex(const Pass& pass, const Surroundings& surroundings) {
+  constexpr std::int64_t limit = std::int64_t{1} << 30;
+  const auto isLarge = [&](NodeId id) { return surroundings.flow[id].shape.elements() >= limit; };
+  const auto spansFar = [&](NodeId id) {
+    const Layout& layout = surroundings.arrays.at(id).layout;
+    return isLarge(id) ||
+           (layout.bytes().end - layout.bytes().begin) / static_cast<std::int64_t>(traits(layout.type).bytes) >= limit;
+  };
+  return pass.kernel.groups >= limit / pass.kernel.groupSize || std::ranges::any_of(pass.kernel.reads, isLarge) ||
+         std::ranges::any_of(pointersOf(pass), spansFar);
+}
+
+bool writesInPlace(const Pass& pass, const Surroundings& surroundings) {
+  return std::ranges::any_of(pass.written, [&](NodeId id) {
+    const Location& location = surroundings.arrays.at(id).location;
+    return location.kind == Location::Kind::Output && surroundings.graph.outputs()[location.index].inPlaceOver;
+  });
+}
+
+std::string preamble(const Kernel& kernel, const Dataflow& flow, bool longIndex) {
+  std::string code;
+  if (flow.working() == Type::F64) code += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#define DOUBLE 1\n";
+  code += fmt::format("#define WORK {}\n#define GROUP_SIZE {}\n#define CHANNELS {}\n", variableCode(flow.working()),
+                      kernel.groupSize, flow[kernel.result].shape[Channel]);
+  for (const Define& define : kernel.defines) code += fmt::format("#define {} {}\n", define.name, define.text);
+  return code + fmt::format("typedef WORK Work;\ntypedef {} Index;\ntypedef {} Result;\n", longIndex ? "long" : "int",
+                            variableCode(flow[kernel.result].type));
+}
+
+/// Declares what a kernel receives, and Io, through which load and store reach it.
+std::string declarations(const Pass& pass, const Surroundings& surroundings, const std::string& members, bool spilled) {
+  const std::vector<NodeId> pointers = pointersOf(pass);
+  const std::string_view restrict = writesInPlace(pass, surroundings) ? "" : " restrict";
+  std::string parameters = "const Packet packet";
+  std::string ioMembers;
+  std::string opened = "&args";
+  for (std::size_t k = 0; k < pointers.size(); ++k) {
+    const std::string_view space = k < pass.fetched.size() ? "global const" : "global";
+    const std::string_view type = storageCode(surroundings.flow[pointers[k]].type);
+    parameters += fmt::format(", {} uchar*{} memory{}", space, restrict, k);
+    ioMembers += fmt::format("  {} {}* array{};\n", space, type, k);
+    opened += fmt::format(", ({} {}*)(memory{} + packet.offsets[{}])", space, type, k, k);
+  }
+  if (spilled) parameters += ", global const Arguments* restrict spilled";
+  return fmt::format("typedef struct {{\n{}}} Arguments;\n", members) +
+         fmt::format("typedef struct {{\n  ulong groups, offsets[{}];\n{}}} Packet;\n",
+                     pointers.size() + (spilled ? 1 : 0), spilled ? "" : "  Arguments arguments;\n") +
+         fmt::format("typedef struct {{\n  const Arguments* args;\n{}}} Io;\n", ioMembers) +
+         fmt::format("#define PARAMETERS {}\n#define ARGUMENTS {}\n#define OPEN_IO {{{}}}\n", parameters,
+                     spilled ? "*spilled" : "packet.arguments", opened);
+}
+
+}  // namespace
+
+Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vector<std::vector<std::byte>>& tables) {
+  const Kernel& kernel = pass.kernel;
+  const Dataflow& flow = surroundings.flow;
+  const bool longIndex = needsLongIndex(pass, surroundings);
+  IoCode io = writeIoCode(pass, flow, surroundings.arrays);
+  io.fields.push_back({"extent", flow[kernel.result].shape.extents});
+  io.fields.insert(io.fields.end(), kernel.fields.begin(), kernel.fields.end());
+  const ArgumentBlock block(io.fields, flow.working(), longIndex);
+
+  Launch launch;
+  launch.kernelName = kernel.name;
+  launch.groupSize = static_cast<std::size_t>(kernel.groupSize);
+  launch.groups = static_cast<std::uint64_t>(kernel.groups);
+  for (const NodeId id : pointersOf(pass)) launch.buffers.push_back(surroundings.arrays.at(id).location);
+
+  const std::size_t room = surroundings.device.maxArgumentBytes;
+  const auto pointerBytes = [&] { return wordBytes * (1 + 2 * launch.buffers.size()); };
+  const bool spilled = pointerBytes() + block.bytes.size() > room;
+  if (spilled) {
+    launch.buffers.push_back({Location::Kind::Table, tables.size()});
+    tables.push_back(block.bytes);
+  }
+  if (pointerBytes() > room) {
+    fail(Status::Unsupported, "one pass uses {} arrays, more than a kernel on \"{}\" can take; split the plan",
+         launch.buffers.size(), surroundings.device.name);
+  }
+  launch.arguments.resize(wordBytes * (1 + launch.buffers.size()));
+  if (!spilled) launch.arguments.insert(launch.arguments.end(), block.bytes.begin(), block.bytes.end());
+
+  launch.source = preamble(kernel, flow, longIndex);
+  for (const std::string_view file : {"common", "convert"}) launch.source += kernelFile(file);
+  launch.source += declarations(pass, surroundings, block.members, spilled) + io.functions;
+  for (const std::string_view file : kernel.needs) launch.source += kernelFile(file);
+  launch.source += kernelFile(kernel.name);
+  return launch;
+}
+
+}  // namespace clf

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "graph/graph.hpp"
+#include "planner/pass.hpp"
+#include "solvers/device_facts.hpp"
+
+namespace clf {
+
+/// What the passes of one schedule share.
+struct Surroundings {
+  const Graph& graph;
+  const Dataflow& flow;
+  const Arrays& arrays;
+  const DeviceFacts& device;
+};
+
+/// Puts together a pass's program and arguments. Arguments too large to pass by value become a table.
+[[nodiscard]] Launch buildLaunch(const Pass& pass, const Surroundings& surroundings,
+                                 std::vector<std::vector<std::byte>>& tables);
+
+}  // namespace clf

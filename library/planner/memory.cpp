@@ -1,0 +1,79 @@
+#include "planner/memory.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "graph/error.hpp"
+#include "planner/argument_block.hpp"
+
+namespace clf {
+namespace {
+
+/// First fit.
+class ScratchAllocator {
+ public:
+  std::int64_t allocate(std::int64_t bytes) {
+    constexpr std::int64_t alignment = 256;
+    std::int64_t begin = 0;
+    for (const auto& [usedBegin, usedEnd] : used_) {
+      if (begin + bytes <= usedBegin) break;
+      begin = roundUp(usedEnd, alignment);
+    }
+    if (begin + bytes > maxScratchBytes)
+      fail(Status::Unsupported, "the plan needs over {} bytes of scratch", maxScratchBytes);
+    used_[begin] = begin + bytes;
+    size_ = std::max(size_, begin + bytes);
+    return begin;
+  }
+  void release(std::int64_t begin) { used_.erase(begin); }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+
+ private:
+  static constexpr std::int64_t maxScratchBytes = std::int64_t{1} << 62;
+  std::map<std::int64_t, std::int64_t> used_;
+  std::int64_t size_ = 0;
+};
+
+Array placeGiven(const Graph& graph, const Node& node, Schedule& schedule) {
+  if (const auto* source = std::get_if<Source>(&node.primitive)) {
+    return {{Location::Kind::Input, source->input}, graph.valueLayout(graph.inputs()[source->input])};
+  }
+  schedule.tables.emplace_back();
+  appendNumbers(schedule.tables.back(), *std::get<Table>(node.primitive).values, node.type);
+  return {{Location::Kind::Table, schedule.tables.size() - 1}, denseLayout(node.type, node.shape)};
+}
+
+}  // namespace
+
+Arrays placeArrays(const Graph& graph, const Dataflow& flow, std::span<const Pass> passes,
+                   std::span<const NodeId> outputs, Schedule& schedule) {
+  Arrays arrays;
+  for (std::size_t output = 0; output < outputs.size(); ++output) {
+    arrays[outputs[output]] = {{Location::Kind::Output, output}, graph.outputLayout(output)};
+  }
+  std::map<NodeId, const Pass*> lastReader;
+  for (const Pass& pass : passes) {
+    for (const NodeId id : pass.fetched) lastReader[id] = &pass;
+  }
+
+  ScratchAllocator scratch;
+  for (const Pass& pass : passes) {
+    for (const NodeId id : pass.written) {
+      if (arrays.contains(id)) continue;
+      const Layout layout = denseLayout(flow[id].type, flow[id].shape);
+      arrays[id] = {{Location::Kind::Scratch, 0, static_cast<std::uint64_t>(scratch.allocate(layout.bytes().end))},
+                    layout};
+    }
+    for (const NodeId id : pass.fetched) {
+      if (!arrays.contains(id)) arrays[id] = placeGiven(graph, flow[id], schedule);
+      const Location& location = arrays[id].location;
+      if (location.kind == Location::Kind::Scratch && lastReader[id] == &pass) {
+        scratch.release(static_cast<std::int64_t>(location.offset));
+      }
+    }
+  }
+  schedule.scratchBytes = static_cast<std::uint64_t>(scratch.size());
+  return arrays;
+}
+
+}  // namespace clf

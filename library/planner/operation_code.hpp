@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "graph/operation.hpp"
+
+namespace clf {
+
+/// An operation on variables, in OpenCL C.
+[[nodiscard]] std::string operationCode(Operation operation, std::span<const std::string> operands);
+
+}  // namespace clf

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "graph/layout.hpp"
+#include "planner/schedule.hpp"
+#include "solvers/kernel.hpp"
+
+namespace clf {
+
+/// An array in memory.
+struct Array {
+  Location location;
+  Layout layout;
+};
+
+/// A kernel with all that is fused into it.
+struct Pass {
+  Kernel kernel;
+  std::string solver;
+  std::vector<std::string> passedOver;  ///< Why each other solver did not get it.
+
+  /// The nodes that its loads and its store read from memory, and those that its store writes.
+  std::vector<NodeId> fetched{}, written{};
+};
+
+/// Where each node that lies in memory does.
+using Arrays = std::map<NodeId, Array>;
+
+}  // namespace clf

@@ -1,0 +1,112 @@
+#include "planner/planner.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "graph/error.hpp"
+#include "planner/choice.hpp"
+#include "planner/description.hpp"
+#include "planner/fusion.hpp"
+#include "planner/launch_builder.hpp"
+#include "planner/memory.hpp"
+
+namespace clf {
+namespace {
+
+class Planner {
+ public:
+  Planner(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options)
+      : graph_(graph), device_(device), options_(options), flow_(graph.dataflow()), fusion_(flow_) {}
+
+  Schedule plan() {
+    for (std::size_t output = 0; output < graph_.outputs().size(); ++output) outputs_.push_back(outputNode(output));
+    solvePrimitives();
+    for (NodeId& output : outputs_) {
+      if (!fusion_.tryToWrite(output)) output = copy(output);
+    }
+    Schedule schedule;
+    for (std::size_t output = 0; output < outputs_.size(); ++output) {
+      schedule.overwritesDirectly.push_back(protectInPlaceInput(output));
+    }
+    const Arrays arrays = placeArrays(graph_, flow_, fusion_.passes(), outputs_, schedule);
+    for (const Pass& pass : fusion_.passes()) {
+      schedule.launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
+      schedule.launches.back().description = describePass(pass, graph_, flow_, arrays);
+    }
+    return schedule;
+  }
+
+ private:
+  /// A node for this output alone, in the type and scale of its layout.
+  NodeId outputNode(std::size_t output) {
+    const ValueId value = graph_.outputs()[output].value;
+    const Layout layout = graph_.outputLayout(output);
+    const double gain = layout.rescale ? layout.white / graph_.valueLayout(value).white : 1;
+    flow_.beginStage({});
+    NodeId id = graph_.node(value);
+    if (gain != 1) id = flow_.apply(Operation::Multiply, {id, flow_.constant(gain)});
+    return flow_.add(Convert{}, {id}, layout.type, flow_[id].shape);
+  }
+
+  void solvePrimitives() {
+    std::set<NodeId> needed;
+    flow_.walk(outputs_, [&](NodeId id) { return needed.insert(id).second; });
+    for (const NodeId id : needed) {
+      if (needsSolver(flow_[id].primitive)) solve(id);
+    }
+  }
+
+  void solve(NodeId id) {
+    flow_.beginStage(flow_[id].stage);
+    for (Pass& pass : chooseSolver({flow_, id, device_}, options_)) fusion_.append(std::move(pass));
+  }
+
+  /// A new last pass that computes and writes the node; returns the node written.
+  NodeId copy(NodeId id) {
+    flow_.beginStage({});
+    const NodeId copied = flow_.add(Copy{}, {id}, flow_[id].type, flow_[id].shape);
+    solve(copied);
+    fusion_.tryToWrite(copied);
+    return copied;
+  }
+
+  /// Sends an output through scratch if it would overwrite input that is still to be read. Says whether it instead
+  /// overwrites each element just after reading it.
+  bool protectInPlaceInput(std::size_t output) {
+    const std::optional<std::size_t> input = graph_.outputs()[output].inPlaceOver;
+    if (!input) return false;
+    const ValueId value = graph_.inputs()[*input];
+    const NodeId source = graph_.node(value);
+    const auto reads = [&](const Pass& pass) { return std::ranges::find(pass.fetched, source) != pass.fetched.end(); };
+    const auto fromWriter = std::span(fusion_.passes()).subspan(fusion_.writer(outputs_[output]));
+    if (std::ranges::none_of(fromWriter, reads)) return false;
+
+    const Node& written = flow_[outputs_[output]];
+    if (std::ranges::none_of(fromWriter.subspan(1), reads) && std::holds_alternative<Copy>(written.primitive) &&
+        sameAddresses(graph_.valueLayout(value), graph_.outputLayout(output)) &&
+        followsElementwise(flow_, written.operands.front(), source)) {
+      return true;
+    }
+    outputs_[output] = copy(outputs_[output]);
+    return false;
+  }
+
+  const Graph& graph_;
+  const DeviceFacts& device_;
+  const PlannerOptions& options_;
+  Dataflow flow_;
+  Fusion fusion_;
+  std::vector<NodeId> outputs_;
+};
+
+}  // namespace
+
+Schedule makeSchedule(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options) {
+  if (graph.outputs().empty()) fail(Status::InvalidPlan, "the plan has no output; add one with clfilterAddOutput");
+  if (graph.dataflow().working() == Type::F64 && !device.hasDouble) {
+    fail(Status::DeviceNoDouble, "the plan works in double precision, which the device \"{}\" lacks", device.name);
+  }
+  return Planner(graph, device, options).plan();
+}
+
+}  // namespace clf

@@ -1,0 +1,59 @@
+#include "planner/type_code.hpp"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "graph/error.hpp"
+
+namespace clf {
+namespace {
+
+std::string integerConversion(Type from, Type to, std::string_view variable) {
+  const TypeTraits& target = traits(to);
+  std::string code(variable);
+  if (traits(from).lowest < target.lowest)
+    code = fmt::format("{} < {:.0f} ? {:.0f} : {}", variable, target.lowest, target.lowest, code);
+  if (traits(from).highest > target.highest)
+    code = fmt::format("{} > {:.0f} ? {:.0f} : {}", variable, target.highest, target.highest, code);
+  return fmt::format("({})({})", variableCode(to), code);
+}
+
+}  // namespace
+
+std::string_view storageCode(Type type) {
+  constexpr std::array names{"uchar", "ushort", "short", "uint", "int", "half", "float", "double", "float2", "double2"};
+  return names.at(static_cast<std::size_t>(type) - 1);
+}
+
+std::string_view variableCode(Type type) { return storageCode(type == Type::F16 ? Type::F32 : type); }
+
+std::string readCode(Type type, std::string_view pointer, std::string_view index) {
+  return type == Type::F16 ? fmt::format("vload_half(0, {} + ({}))", pointer, index)
+                           : fmt::format("{}[{}]", pointer, index);
+}
+
+std::string writeCode(Type type, std::string_view pointer, std::string_view index, std::string_view value) {
+  return type == Type::F16 ? fmt::format("vstore_half_rte({}, 0, {} + ({}))", value, pointer, index)
+                           : fmt::format("{}[{}] = {}", pointer, index, value);
+}
+
+std::string conversionCode(Type from, Type to, std::string_view variable) {
+  if (from == to) return std::string(variable);
+  if (isComplex(from)) return fmt::format("convert_{}({})", variableCode(to), variable);
+  if (isComplex(to))
+    return fmt::format("({})(({}){}, 0)", variableCode(to), isDouble(to) ? "double" : "float", variable);
+  if (isInteger(from) && isInteger(to)) return integerConversion(from, to, variable);
+  if (isInteger(to) || to == Type::F16) {
+    return fmt::format("{}_from_{}({})", storageCode(to), isDouble(from) ? "double" : "float", variable);
+  }
+  return fmt::format("({}){}", variableCode(to), variable);
+}
+
+std::string literalCode(Type type, double value) {
+  // The bits themselves, which serve infinities and NaN too.
+  return isDouble(type) ? fmt::format("as_double({:#x}UL)", std::bit_cast<std::uint64_t>(value))
+                        : fmt::format("as_float({:#x}U)", std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+}
+
+}  // namespace clf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "graph/type.hpp"
+
+// Element types in OpenCL C.
+namespace clf {
+
+/// In memory, and in a variable. They differ only for f16, which a variable holds as a float.
+[[nodiscard]] std::string_view storageCode(Type type);
+[[nodiscard]] std::string_view variableCode(Type type);
+
+[[nodiscard]] std::string readCode(Type type, std::string_view pointer, std::string_view index);
+/// A write to f16 rounds.
+[[nodiscard]] std::string writeCode(Type type, std::string_view pointer, std::string_view index,
+                                    std::string_view value);
+
+[[nodiscard]] std::string conversionCode(Type from, Type to, std::string_view variable);
+[[nodiscard]] std::string literalCode(Type type, double value);
+
+}  // namespace clf

@@ -1,0 +1,109 @@
+#include "solvers/grids.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <utility>
+
+namespace clf {
+namespace {
+
+constexpr std::int64_t narrowestStrip = 64;
+constexpr std::int64_t widestStrip = 1024;
+constexpr std::int64_t cachedRingBytes = 96 << 10;
+/// A worker's stack may be as small as 2 MiB.
+constexpr std::int64_t largestRingBytes = 512 << 10;
+
+Dim across(Dim along) { return along == Y ? Z : Y; }
+
+void defineAxes(Kernel& kernel, Dim along) {
+  kernel.defines.insert(kernel.defines.end(), {{"ALONG", along}, {"ACROSS", across(along)}});
+}
+
+std::int64_t paddedWidth(const ColumnTiling& tiling, const Shape& shape) {
+  return roundUp(shape[X] + tiling.tapsX - 1, 8);
+}
+
+}  // namespace
+
+void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items) {
+  kernel.groupSize = std::min<std::int64_t>(device.isCpu ? 64 : 256, static_cast<std::int64_t>(device.maxGroupSize));
+  kernel.groups = divideUp(items, kernel.groupSize);
+}
+
+double ColumnTiling::yield(std::int64_t channels) const {
+  return static_cast<double>(tile() * channels) / static_cast<double>(groupSize * divideUp(channels, lanes));
+}
+
+ColumnTiling chooseColumnTiling(std::int64_t channels, std::int64_t tapsX, std::int64_t rows,
+                                std::int64_t largestGroup) {
+  ColumnTiling best{.groupSize = 0, .lanes = 1, .rows = rows, .tapsX = tapsX};
+  double bestScore = 0;
+  for (std::int64_t lanes = 1; lanes <= std::min<std::int64_t>(channels, 4); ++lanes) {
+    for (std::int64_t pixels = 32; pixels * lanes <= largestGroup; pixels *= 2) {
+      const ColumnTiling tiling{pixels * lanes, lanes, rows, tapsX};
+      // Channels left to another group waste bandwidth, and groups far from 256 work-items hide latency less well.
+      const double coalesced = static_cast<double>(lanes) / static_cast<double>(std::min<std::int64_t>(channels, 4));
+      const double sized = tiling.groupSize > 384 ? 0.88 : tiling.groupSize < 192 ? 0.9 : 1;
+      const double score = tiling.yield(channels) * (0.5 + 0.5 * coalesced) * sized;
+      if (score > 0 && score >= bestScore) std::tie(best, bestScore) = std::pair(tiling, score);
+    }
+  }
+  return best;
+}
+
+std::int64_t countColumnTiles(const ColumnTiling& tiling, const Shape& shape, Dim along) {
+  const std::int64_t planes = shape[Batch] * shape[across(along)] * divideUp(shape[Channel], tiling.lanes);
+  return divideUp((planes - 1) * paddedWidth(tiling, shape) + shape[X], tiling.tile());
+}
+
+void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shape, Dim along, std::int64_t stripRows) {
+  const std::int64_t tiles = countColumnTiles(tiling, shape, along);
+  kernel.needs.emplace_back("columns");
+  kernel.groupSize = tiling.groupSize;
+  kernel.groups = tiles * divideUp(shape[along], stripRows);
+  defineAxes(kernel, along);
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"LANES", tiling.lanes}, {"TILE", tiling.tile()}, {"ROWS", tiling.rows}});
+  kernel.fields.insert(kernel.fields.end(),
+                       {{"tiles", tiles}, {"stripRows", stripRows}, {"paddedWidth", paddedWidth(tiling, shape)}});
+}
+
+bool ringFitsStack(const Problem& problem, std::int64_t tapsX, std::int64_t ringRows) {
+  const std::int64_t room = largestRingBytes / problem.elementBytes() / (ringRows + 8) - 2 * narrowestStrip;
+  return room > 0 && tapsX - 1 <= room / problem.shape()[Channel];
+}
+
+void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDim<std::int64_t>& taps,
+                  std::int64_t ringRows) {
+  const Shape& shape = problem.shape();
+  const std::int64_t halo = (taps[X] - 1) * shape[Channel];
+  std::int64_t width = widestStrip;
+  const auto ringBytes = [&] { return (width + halo) * (ringRows + 8) * problem.elementBytes(); };
+  while (ringBytes() > (width > 4 * halo && width > 256 ? cachedRingBytes : largestRingBytes)) width /= 2;
+
+  // Tall strips load few rows twice; several for each core even out the load.
+  const std::int64_t tiles = divideUp(shape[X] * shape[Channel], width);
+  const std::int64_t columns = tiles * shape[Batch] * shape[across(along)];
+  const std::int64_t wanted = divideUp(16 * static_cast<std::int64_t>(problem.device.computeUnits), columns);
+  const std::int64_t stripRows = roundUp(std::max(divideUp(shape[along], wanted), 2 * taps[along]), 4);
+
+  const std::size_t lanes = std::bit_floor(problem.device.vectorBytes / traits(problem.node().type).bytes);
+  kernel.needs.emplace_back("strips");
+  kernel.groups = columns * divideUp(shape[along], stripRows);
+  defineAxes(kernel, along);
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"STRIP", width},
+                         {"TAPS_X", taps[X]},
+                         {"TAPS_ALONG", taps[along]},
+                         {"WIDE", std::clamp<std::int64_t>(static_cast<std::int64_t>(lanes), 2, 16)}});
+  kernel.fields.insert(kernel.fields.end(), {{"tiles", tiles}, {"stripRows", stripRows}});
+}
+
+void addWindow(Kernel& kernel, const Window& window, const Border& border) {
+  kernel.needs.insert(kernel.needs.begin(), "border");
+  kernel.defines.emplace_back("BORDER", static_cast<std::int64_t>(border.mode));
+  kernel.fields.insert(kernel.fields.end(), {{"before", window.before}, {"fill", border.fill}});
+}
+
+}  // namespace clf

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "solvers/solver.hpp"
+
+// The ways in which kernels divide their result among work-items. Each completes a kernel's groups, defines and fields.
+namespace clf {
+
+/// One work-item for each of `items`.
+void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items);
+
+/// As kernels/columns.cl describes.
+struct ColumnTiling {
+  std::int64_t groupSize = 0;
+  std::int64_t lanes = 1;
+  std::int64_t rows = 0;  ///< Outputs that a work-item holds at once.
+  std::int64_t tapsX = 1;
+
+  [[nodiscard]] std::int64_t pixels() const { return groupSize / lanes; }
+  /// A multiple of 8, so that aligned rows are stored in whole memory sectors.
+  [[nodiscard]] std::int64_t tile() const { return (pixels() - tapsX + 1) / 8 * 8; }
+  /// The share of work-items that store.
+  [[nodiscard]] double yield(std::int64_t channels) const;
+};
+
+/// The tiling of at most `largestGroup` work-items that wastes few of them on the window's halo.
+[[nodiscard]] ColumnTiling chooseColumnTiling(std::int64_t channels, std::int64_t tapsX, std::int64_t rows,
+                                              std::int64_t largestGroup);
+
+[[nodiscard]] std::int64_t countColumnTiles(const ColumnTiling& tiling, const Shape& shape, Dim along);
+void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shape, Dim along, std::int64_t stripRows);
+
+/// As kernels/strips.cl describes. `taps` is the window's size; the ring of `ringRows` rows should stay in cache.
+void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDim<std::int64_t>& taps,
+                  std::int64_t ringRows);
+
+/// Whether a ring of the narrowest strips fits the stack of a CPU runtime's worker.
+[[nodiscard]] bool ringFitsStack(const Problem& problem, std::int64_t tapsX, std::int64_t ringRows);
+
+/// Gives a kernel what kernels/border.cl and a window need.
+void addWindow(Kernel& kernel, const Window& window, const Border& border);
+
+}  // namespace clf

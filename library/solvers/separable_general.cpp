@@ -1,0 +1,17 @@
+#include "solvers/dense_general.hpp"
+#include "solvers/separable_passes.hpp"
+
+namespace clf {
+
+Answer separableGeneral(const Problem& problem) {
+  Offer offer;
+  for (const SeparablePass& pass : splitSeparable(problem, AxesPerPass::One)) {
+    const Dim axis = pass.window.size[X] > 1 ? X : pass.along;
+    const NodeId taps = problem.flow.table(pass.taps[axis], {.rank = 3, .extents = pass.window.size});
+    offer.kernels.push_back(generalCorrelation(problem, {pass.window, pass.border}, pass.input, taps, pass.result));
+    offer.cost += passCost + loadedTermCost * static_cast<double>(pass.window.elements());
+  }
+  return offer;
+}
+
+}  // namespace clf

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "graph/dataflow.hpp"
+#include "solvers/device_facts.hpp"
+#include "solvers/kernel.hpp"
+
+namespace clf {
+
+/// One node to compute on one device. A solver may add nodes that its kernels need.
+struct Problem {
+  Dataflow& flow;
+  NodeId id;
+  const DeviceFacts& device;
+
+  [[nodiscard]] const Node& node() const { return flow[id]; }
+  [[nodiscard]] const Shape& shape() const { return node().shape; }
+  [[nodiscard]] std::int64_t elementBytes() const { return static_cast<std::int64_t>(traits(node().type).bytes); }
+  template <typename Kind>
+  [[nodiscard]] const Kind& as() const {
+    return std::get<Kind>(node().primitive);
+  }
+};
+
+struct Offer {
+  /// In order; the last one's result is the problem's node.
+  std::vector<Kernel> kernels;
+  /// The time for one element, in multiply-adds.
+  double cost = 0;
+};
+
+/// What a pass over memory costs, and a multiply-add whose operand is loaded just for it.
+inline constexpr double passCost = 50;
+inline constexpr double loadedTermCost = 12;
+
+struct Declined {
+  std::string reason;
+};
+
+using Answer = std::variant<Offer, Declined>;
+
+/// The devices that a schedule is made for. It is right on any, but elsewhere runs only when forced.
+enum class Suits { All, Gpu, Cpu };
+
+struct Solver {
+  std::string_view name;
+  Suits suits;
+  bool (*takes)(const Primitive& primitive);
+  Answer (*solve)(const Problem& problem);
+};
+
+[[nodiscard]] std::span<const Solver> solverTable();
+
+}  // namespace clf

@@ -1,0 +1,41 @@
+#include <array>
+
+#include "solvers/solver.hpp"
+
+namespace clf {
+
+// Each stands in the file of its name.
+Answer pointwiseGeneral(const Problem& problem);
+Answer pointwiseGpu(const Problem& problem);
+Answer pointwiseCpu(const Problem& problem);
+Answer separableGeneral(const Problem& problem);
+Answer separableGpu(const Problem& problem);
+Answer separableCpu(const Problem& problem);
+Answer denseGeneral(const Problem& problem);
+Answer denseGpu(const Problem& problem);
+Answer denseCpu(const Problem& problem);
+
+namespace {
+
+template <typename Kind>
+bool is(const Primitive& primitive) {
+  return std::holds_alternative<Kind>(primitive);
+}
+
+constexpr std::array table{
+    Solver{"pointwise_general", Suits::All, is<Copy>, pointwiseGeneral},
+    Solver{"pointwise_gpu", Suits::Gpu, is<Copy>, pointwiseGpu},
+    Solver{"pointwise_cpu", Suits::Cpu, is<Copy>, pointwiseCpu},
+    Solver{"separable_general", Suits::All, is<Separable>, separableGeneral},
+    Solver{"separable_gpu", Suits::Gpu, is<Separable>, separableGpu},
+    Solver{"separable_cpu", Suits::Cpu, is<Separable>, separableCpu},
+    Solver{"dense_general", Suits::All, is<Dense>, denseGeneral},
+    Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
+    Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},
+};
+
+}  // namespace
+
+std::span<const Solver> solverTable() { return table; }
+
+}  // namespace clf
