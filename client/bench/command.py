@@ -3,7 +3,6 @@
 import argparse
 import dataclasses
 import json
-import os
 import platform
 import sys
 import tempfile
@@ -42,7 +41,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--solver", default="auto", metavar="LIST", help="solvers to force")
     add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
     add("--json", type=Path, metavar="FILE", help="also write the measurements to this file")
-    build = os.environ.get("CLFILTER_BUILD_DIR", Path(__file__).parents[2] / "build")
+    build = Path(__file__).parents[2] / "build"
     add("--build", type=Path, default=build, metavar="DIR", help="CMake's build folder")
     return parser
 
