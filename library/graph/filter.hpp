@@ -20,7 +20,7 @@ struct Call {
   bool alpha;    ///< The first input's last channel is straight alpha.
 
   [[nodiscard]] NodeId input() const { return inputs.front(); }
-  [[nodiscard]] Shape shape() const { return flow[input()].shape; }
+  [[nodiscard]] const Shape& shape() const { return flow[input()].shape; }
 };
 
 /// A filter's one declaration. Its result's shape, type and reach follow from the primitives that `lower` appends.
