@@ -1,0 +1,166 @@
+// Plans with several devices. PoCL reads its device list once, so each test runs again in a process of its own.
+
+#include <array>
+
+#include "runtime/fixtures.hpp"
+#include "support/environment.hpp"
+#include "support/process.hpp"
+
+namespace clf::test {
+namespace {
+
+using clfilter::Plan;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<cl_device_id> poclDevices() {
+  std::vector<cl_device_id> devices = allDevices();
+  std::erase_if(devices, [](cl_device_id device) {
+    std::array<char, 256> name{};
+    clGetPlatformInfo(deviceInfo<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME, name.size(),
+                      name.data(), nullptr);
+    return std::string(name.data()) != "Portable Computing Language";
+  });
+  return devices;
+}
+
+/// A context of two devices, with a queue for each.
+struct Pair {
+  std::vector<cl_device_id> devices = poclDevices();
+  cl_device_id a = devices.at(0), b = devices.at(1);
+  Context context = makeContext(devices);
+  Queue queueA = makeQueue(context.get(), a), queueB = makeQueue(context.get(), b);
+};
+
+void onPocl(const std::string& devices, void (*body)(const Pair& pair)) {
+  if (isChild()) return body(Pair());
+  if (poclDevices().empty()) GTEST_SKIP() << "PoCL is not installed";
+  const ProcessResult child = rerunAsChild({{"POCL_DEVICES", devices}});
+  EXPECT_EQ(child.status, 0) << child.out << child.err;
+}
+
+constexpr const char* equalDevices = "pthread pthread";
+constexpr const char* differentDevices = "basic pthread";
+
+void expectMismatch(const Plan& plan, cl_command_queue queue) {
+  const Buffer input(ramp, queue), output(poison, queue);
+  const std::vector<cl_device_id> record = plan.bakedDevices();
+  EXPECT_TRUE(refused(enqueue(plan, queue, input, output), CLFILTER_DEVICE_MISMATCH, deviceName(record.at(0))));
+  EXPECT_EQ(output.download<float>(), poison);
+  EXPECT_EQ(plan.bakedDevices(), record);
+}
+
+cl_device_id subDevice(cl_device_id device) {
+  const std::array<cl_device_partition_property, 4> oneUnit{CL_DEVICE_PARTITION_BY_COUNTS, 1,
+                                                            CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+  cl_device_id part = nullptr;
+  checkCl(clCreateSubDevices(device, oneUnit.data(), 1, &part, nullptr), "clCreateSubDevices");
+  return part;
+}
+
+TEST(Devices, APlanRunsOnlyWhereItIsBaked) {
+  onPocl(equalDevices, [](const Pair& pair) {
+    Plan planA = sumPlan(pair.context.get()), planB = sumPlan(pair.context.get());
+    planA.bake(pair.queueA);
+    EXPECT_EQ(run(planA, pair.queueA.get()), rampSums);
+    EXPECT_EQ(run(planB, pair.queueB.get()), rampSums);
+    expectMismatch(planA, pair.queueB.get());
+    expectMismatch(planB, pair.queueA.get());
+    EXPECT_TRUE(refused([&] { std::ignore = planA.describe(pair.b); }, CLFILTER_DEVICE_MISMATCH, "baked for"));
+
+    planA.setStageParameters(1, {{"x", {0, 2, 0}}});
+    expectMismatch(planA, pair.queueB.get());
+    planA.bake(pair.queueB);
+    EXPECT_THAT(planA.bakedDevices(), ElementsAre(pair.b));
+    EXPECT_THAT(run(planA, pair.queueB.get()), ElementsAre(2, 4, 6, 8, 10));
+    expectMismatch(planA, pair.queueA.get());
+  });
+}
+
+TEST(Devices, TheWrongDeviceIsReportedWhicheverContextItHas) {
+  onPocl(differentDevices, [](const Pair& pair) {
+    const Device onlyA(pair.a), onlyB(pair.b);
+    Plan plan = sumPlan(onlyB.context());
+    plan.bake();
+    expectMismatch(plan, onlyA.queue());
+    EXPECT_THAT(clfilterLastError(), HasSubstr(deviceName(pair.a)));
+    EXPECT_TRUE(refused([&] { std::ignore = run(plan, pair.queueB.get()); }, CLFILTER_CONTEXT_MISMATCH, "queue"));
+    EXPECT_TRUE(refused([&] { plan.bakeForDevices({pair.b, pair.a}); }, CL_INVALID_DEVICE, deviceName(pair.a)));
+    EXPECT_EQ(run(plan, onlyB.queue()), rampSums);
+  });
+}
+
+TEST(Devices, AChangedPlanIsBakedAgainForAllRecordedDevices) {
+  onPocl(equalDevices, [](const Pair& pair) {
+    const ScopedDiskCache cache;
+    Plan plan = sumPlan(pair.context.get());
+    plan.bakeForDevices({pair.b, pair.a, pair.b});
+    EXPECT_EQ(origin(plan, pair.b), "compiled");
+    EXPECT_EQ(origin(plan, pair.a), "disk cache");
+    plan.setStageParameters(1, {{"x", {0, 2, 0}}});
+    for (const Queue& queue : {pair.queueA, pair.queueB})
+      EXPECT_THAT(run(plan, queue.get()), ElementsAre(2, 4, 6, 8, 10));
+    EXPECT_THAT(plan.bakedDevices(), ElementsAre(pair.b, pair.a));
+  });
+}
+
+TEST(Devices, EachGetsItsOwnBinaryEvenIfOnlyTheSecondIsListed) {
+  onPocl(differentDevices, [](const Pair& pair) {
+    const ScopedDiskCache cache;
+    sumPlan(pair.context.get()).bakeForDevices(pair.b);
+    EXPECT_THAT(clfilter::cacheInfo(), HasSubstr("\"" + deviceName(pair.b)));
+    EXPECT_EQ(cache.directory.entries().size(), 1U);
+    for (const char* originOnA : {"compiled", "disk cache"}) {
+      Plan plan = sumPlan(pair.context.get());
+      plan.bake();
+      EXPECT_EQ(plan.bakedDevices(), pair.devices);
+      EXPECT_EQ(origin(plan, pair.a), originOnA);
+      EXPECT_EQ(origin(plan, pair.b), "disk cache");
+      for (const Queue& queue : {pair.queueA, pair.queueB}) EXPECT_EQ(run(plan, queue.get()), rampSums);
+    }
+    EXPECT_EQ(cache.directory.entries().size(), 2U);
+  });
+}
+
+TEST(Devices, RacingFirstEnqueuesAgreeOnOneDevice) {
+  onPocl(equalDevices, [](const Pair& pair) {
+    const Plan plan = sumPlan(pair.context.get());
+    std::array<clfilterStatus, 2> statuses{};
+    inThreads(2, [&](int index) {
+      cl_command_queue queue = (index == 0 ? pair.queueA : pair.queueB).get();
+      statuses.at(index) = enqueue(plan, queue, Buffer(ramp, queue), Buffer(poison, queue));
+      clFinish(queue);
+    });
+    EXPECT_THAT(statuses, testing::UnorderedElementsAre(CLFILTER_SUCCESS, CLFILTER_DEVICE_MISMATCH));
+    EXPECT_THAT(plan.bakedDevices(), ElementsAre(statuses[0] == CLFILTER_SUCCESS ? pair.a : pair.b));
+  });
+}
+
+TEST(Devices, ASubDeviceIsADeviceOfItsOwn) {
+  onPocl(differentDevices, [](const Pair& pair) {
+    const ScopedDiskCache cache;
+    cl_device_id part = subDevice(pair.b);
+    const Context context = makeContext({pair.b, part});
+    const Queue whole = makeQueue(context.get(), pair.b), partial = makeQueue(context.get(), part);
+    Plan plan = sumPlan(context.get());
+    plan.bake(whole);
+    expectMismatch(plan, partial.get());
+    plan.bakeForDevices(part);
+    EXPECT_THAT(plan.bakedDevices(), ElementsAre(part));
+    EXPECT_EQ(run(plan, partial.get()), rampSums);
+    expectMismatch(plan, whole.get());
+  });
+}
+
+TEST(Devices, AContextOfOneSubDeviceWorksHoweverThePlanIsBaked) {
+  onPocl(differentDevices, [](const Pair& pair) {
+    const Device part(subDevice(pair.b));
+    Plan plan = sumPlan(part.context());
+    EXPECT_EQ(run(plan, part.queue()), rampSums);
+    plan.bake();
+    EXPECT_EQ(run(plan, part.queue()), rampSums);
+  });
+}
+
+}  // namespace
+}  // namespace clf::test
