@@ -35,7 +35,7 @@ std::string_view environment(const char* name) {
 }
 
 fs::path configuredDirectory() {
-  if (const fs::path chosen = environment("CLFILTER_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (fs::path chosen = environment("CLFILTER_CACHE_DIR"); !chosen.empty()) return chosen;
   if (const fs::path caches = environment("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "clfilter";
   if (const fs::path home = environment("HOME"); home.is_absolute()) return home / ".cache" / "clfilter";
   return {};
@@ -85,7 +85,7 @@ std::vector<CacheFile> cacheFiles(const fs::path& directory) {
 /// File times are coarse, so the entry just written is named rather than trusted to be the newest.
 void evict(const fs::path& directory, std::uint64_t limitBytes, const fs::path& newest) {
   std::vector<CacheFile> files = cacheFiles(directory);
-  std::ranges::stable_partition(files, [&](const CacheFile& file) { return file.path == newest; });
+  std::stable_partition(files.begin(), files.end(), [&](const CacheFile& file) { return file.path == newest; });
   const auto abandoned = fs::file_time_type::clock::now() - draftLifetime;
   std::uint64_t total = 0;
   for (const CacheFile& file : files) {
