@@ -73,4 +73,6 @@ KERNEL dense_gpu(PARAMETERS) {
     }
   }
   storeColumn(io, &column, column.firstRow, totals);
+  // Without it, PoCL 3 sends every work-item down the branch of the store that the first one takes.
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
