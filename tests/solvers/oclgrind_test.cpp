@@ -1,0 +1,96 @@
+// The kernels under Oclgrind, which finds races and accesses outside a buffer. Each test runs again as Oclgrind's
+// child.
+#include <gmock/gmock.h>
+
+#include <array>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "solvers/trials.hpp"
+#include "support/accuracy.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace {
+
+using namespace clf::test;
+using namespace reference;
+using testing::HasSubstr;
+
+class Oclgrind : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    try {
+      if (!isChild()) std::ignore = runProcess({"oclgrind", "--version"});
+    } catch (const std::system_error&) {
+      GTEST_SKIP() << "oclgrind is not installed";
+    }
+  }
+
+  /// Oclgrind exits with 0 whatever it finds, so the verdict is its log.
+  static std::string logOfChild(const std::string& kernel) {
+    const TemporaryDirectory directory;
+    std::vector<std::string> command{"oclgrind", "--data-races", "--uniform-writes", "--inst-counts"};
+    // Inlining a function that returns a struct leaves an intrinsic that Oclgrind lacks.
+    command.insert(command.end(), {"--build-options", "-cl-opt-disable -Dalways_inline=", "--num-threads", "1"});
+    command.insert(command.end(), {"--local-mem-size", "49152", "--log", directory / "log"});
+    for (const std::string& word : rerunCommand()) command.push_back(word);
+    const ProcessResult child = runProcess(command, {{"CLFILTER_TEST_DEVICE", "oclgrind"}});
+    EXPECT_EQ(child.status, 0) << child.out << child.err;
+    EXPECT_THAT(child.out, HasSubstr("Instructions executed for kernel '" + kernel));
+    return readFile(directory / "log");
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Pointwise, Oclgrind, testing::ValuesIn(pointwiseSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Window, Oclgrind, testing::ValuesIn(windowSolvers), solverName);
+
+TEST_P(Oclgrind, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
+    return;
+  }
+  const std::vector<std::pair<Variant, std::vector<std::int64_t>>> cases{
+      {{.solver = GetParam(), .window = {3, 4}, .border = "reflect"}, {19, 37}},
+      {{.solver = GetParam(), .window = {2, 5}, .border = "wrap", .channels = 3, .from = U8, .to = U8}, {3, 91}},
+      {{.solver = GetParam(), .window = {3, 2, 3}, .border = "constant", .from = F16, .packedRows = false}, {2, 3, 5}},
+      {{.solver = GetParam(), .window = {17, 6}, .border = "mirror", .channels = 2, .from = I16}, {5, 6}},
+  };
+  Random random;
+  for (int round = 0; round < rounds(); ++round) {
+    for (const auto& [variant, axes] : cases) {
+      Trial trial = drawTrial(variant, axes, 1, random);
+      // Without guards, a stray read falls outside the buffer, where Oclgrind sees it.
+      for (Storage* storage : {&trial.job.inputs[0].storage, &*trial.job.outputs[0].storage}) {
+        storage->guarded = false;
+        storage->offset = 0;
+      }
+      EXPECT_TRUE(gives(trial.job, {trial.expected}));
+    }
+  }
+}
+
+using OclgrindItself = Oclgrind;
+
+TEST_F(OclgrindItself, ReportsADeliberateRace) {
+  if (!isChild()) {
+    EXPECT_THAT(logOfChild("race"), HasSubstr("data race"));
+    return;
+  }
+  const char* source = "kernel void race(global int* cell) { *cell = get_global_id(0); }";
+  cl_program program = clCreateProgramWithSource(testDevice().context(), 1, &source, nullptr, nullptr);
+  checkCl(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), "clBuildProgram");
+  cl_kernel kernel = clCreateKernel(program, "race", nullptr);
+  const Buffer cell(sizeof(cl_int));
+  cl_mem memory = cell.get();
+  const std::size_t items = 2;
+  checkCl(clSetKernelArg(kernel, 0, sizeof(cl_mem), &memory), "clSetKernelArg");
+  checkCl(clEnqueueNDRangeKernel(testDevice().queue(), kernel, 1, nullptr, &items, &items, 0, nullptr, nullptr),
+          "clEnqueueNDRangeKernel");
+  clFinish(testDevice().queue());
+  clReleaseKernel(kernel);
+  clReleaseProgram(program);
+}
+
+}  // namespace
