@@ -1,7 +1,12 @@
 // Opens every program. The planner has defined Index, Work and Result before it. After it come the generated
 // Arguments, Io, load and store, and last the solver's own files.
 
+// Oclgrind, which runs unoptimised SPIR, does not know the aliasing intrinsic that forced inlining leaves behind.
+#if defined(__SPIR__) && !defined(__OPTIMIZE__)
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
