@@ -5,6 +5,13 @@
 #define WRAP 3
 #define CONSTANT 4
 
+// The type in which a window kernel holds elements.
+#ifndef SAMPLE
+#define SAMPLE Result
+#endif
+typedef SAMPLE Sample;
+#define FILL ((Sample)io->args->fill)
+
 INLINE Index floorMod(Index i, Index period) {
   const Index rest = i % period;
   return rest < 0 ? rest + period : rest;
@@ -32,10 +39,10 @@ INLINE Index borderIndex(Index i, Index length) {
 INLINE bool isFilled(Index i, Index length) { return BORDER == CONSTANT && (i < 0 || i >= length); }
 
 // Element (kz, ky, kx) of the window of the output `at`.
-INLINE Work loadPadded(const Io* io, Position at, Index kz, Index ky, Index kx) {
+INLINE Sample loadPadded(const Io* io, Position at, Index kz, Index ky, Index kx) {
   const Dims extent = io->args->extent, before = io->args->before;
   const Index z = at.z + kz - before.z, y = at.y + ky - before.y, x = at.x + kx - before.x;
-  if (isFilled(z, extent.z) || isFilled(y, extent.y) || isFilled(x, extent.x)) return io->args->fill;
+  if (isFilled(z, extent.z) || isFilled(y, extent.y) || isFilled(x, extent.x)) return FILL;
   return load(
       io, position(at.b, borderIndex(z, extent.z), borderIndex(y, extent.y), borderIndex(x, extent.x), at.c, CHANNELS));
 }

@@ -42,14 +42,14 @@ INLINE void listRows(local Index* rows, int count, Index first, Index length) {
   }
 }
 
-INLINE Work loadColumn(const Io* io, const Column* column, Index row) {
+INLINE Sample loadColumn(const Io* io, const Column* column, Index row) {
   Position at = column->source;
   at.ALONG = BORDER == CONSTANT ? max(row, (Index)0) : row;
-  const Work value = load(io, at);
-  return BORDER == CONSTANT && (column->filled || row < 0) ? io->args->fill : value;
+  const Sample value = load(io, at);
+  return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : value;
 }
 
-INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Work* values) {
+INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Sample* values) {
   if (!column->stores) return;
   Position at = column->target;
   const Index rowsLeft = io->args->extent.ALONG - firstRow;
@@ -60,11 +60,8 @@ INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, cons
     }
     return;
   }
-  // The last rows: one copy of the store, fed by selects, since registers cannot be indexed.
-  ROLLED for (int i = 0; i < rowsLeft; ++i) {
-    Work value = values[0];
-    UNROLL for (int k = 1; k < ROWS; ++k) value = k == i ? values[k] : value;
+  UNROLL for (int i = 0; i < ROWS - 1; ++i) {
     at.ALONG = firstRow + i;
-    store(io, at, value);
+    if (i < rowsLeft) store(io, at, values[i]);
   }
 }

@@ -34,7 +34,7 @@ INLINE Strip findStrip(const Arguments* args, Index group) {
 }
 
 // Row `along` of the strip's padded input, in plane `across` of the window.
-INLINE void loadRow(const Io* io, const Strip* strip, Index along, Index across, Work* restrict row) {
+INLINE void loadRow(const Io* io, const Strip* strip, Index along, Index across, Sample* restrict row) {
   const Dims extent = io->args->extent, before = io->args->before;
   Position at = strip->first;
   at.ALONG += along - before.ALONG;
@@ -43,7 +43,7 @@ INLINE void loadRow(const Io* io, const Strip* strip, Index along, Index across,
   // Whole vectors are read; leftovers of the stack could be slow denormals.
   for (int j = count; j < ROUND_UP(count, 2 * WIDE); ++j) row[j] = 0;
   if (isFilled(at.z, extent.z) || isFilled(at.y, extent.y)) {
-    for (int j = 0; j < count; ++j) row[j] = io->args->fill;
+    for (int j = 0; j < count; ++j) row[j] = FILL;
     return;
   }
   const Index z = borderIndex(at.z, extent.z), y = borderIndex(at.y, extent.y);
@@ -54,8 +54,7 @@ INLINE void loadRow(const Io* io, const Strip* strip, Index along, Index across,
   for (int edge = 0; edge < count - (outside - inside); ++edge) {
     const int j = edge < inside ? edge : edge - inside + outside;
     const Index x = (at.i + j) / CHANNELS - before.x, c = (at.i + j) % CHANNELS;
-    row[j] =
-        BORDER == CONSTANT ? io->args->fill : load(io, position(at.b, z, y, borderIndex(x, extent.x), c, CHANNELS));
+    row[j] = BORDER == CONSTANT ? FILL : load(io, position(at.b, z, y, borderIndex(x, extent.x), c, CHANNELS));
   }
 }
 
@@ -112,7 +111,7 @@ INLINE void correlateRing(const Work** rows, const Work* weights, const int colu
   }
 }
 
-INLINE void storeRow(const Io* io, const Strip* strip, int row, const Work* restrict values) {
+INLINE void storeRow(const Io* io, const Strip* strip, int row, const Sample* restrict values) {
   Position at = strip->first;
   at.ALONG += row;
   VECTORISED for (int j = 0; j < strip->width; ++j) {

@@ -33,6 +33,33 @@ ParameterSpec shapeParameter() {
           .highest = maxWindow};
 }
 
+ParameterSpec sizeParameter() {
+  return {.name = "size",
+          .form = Form::PerAxis,
+          .help = "The length of a rectangular window.",
+          .integer = true,
+          .lowest = 1,
+          .highest = maxWindow};
+}
+
+ParameterSpec nanParameter() {
+  return {.name = "nan",
+          .form = Form::Word,
+          .help = "propagate gives NaN wherever one takes part; skip leaves NaNs out.",
+          .fallback = "propagate",
+          .words = {"propagate", "skip"}};
+}
+
+PerDim<std::int64_t> readSize(const Call& call) {
+  const PerDim<double> lengths = call.parameters.perAxis("size", call.shape(), 1);
+  Shape size{.rank = call.shape().rank};
+  for (const Dim dim : allDims) size[dim] = static_cast<std::int64_t>(lengths[dim]);
+  checkShape(size);
+  return size.extents;
+}
+
+bool skipsNan(const Call& call) { return call.parameters.text("nan") == "skip"; }
+
 Border readBorder(const Call& call) {
   const auto mode = call.parameters.choice<BorderMode>("border");
   return {mode, mode == BorderMode::Constant ? call.parameters.number("fill") : 0};

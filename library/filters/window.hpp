@@ -16,6 +16,13 @@ inline constexpr std::int64_t maxWindow = std::int64_t{1} << 24;
 /// The lengths of a list that is given row by row.
 [[nodiscard]] ParameterSpec shapeParameter();
 
+/// One length for all axes, or one for each.
+[[nodiscard]] ParameterSpec sizeParameter();
+/// `nan=propagate|skip`.
+[[nodiscard]] ParameterSpec nanParameter();
+
+[[nodiscard]] PerDim<std::int64_t> readSize(const Call& call);
+[[nodiscard]] bool skipsNan(const Call& call);
 [[nodiscard]] Border readBorder(const Call& call);
 
 /// The shape of the list parameter `list`, by the parameter `shape`.

@@ -89,11 +89,20 @@ struct Dense {
   bool flipped = false;  ///< Takes the weights in reverse order.
 };
 
+/// Combines all elements of a rectangular window, in the node's type.
+struct Box {
+  /// Min and Max give NaN for a window that holds one; the last two leave NaNs out.
+  enum class Combine { Sum, Min, Max, MinOfNumbers, MaxOfNumbers };
+  Combine combine = Combine::Sum;
+  Window window;
+  Border border;
+};
+
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
-using Primitive =
-    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense, Temporary>;
+using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense,
+                               Box, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);

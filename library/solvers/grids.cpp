@@ -100,10 +100,13 @@ void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDi
   kernel.fields.insert(kernel.fields.end(), {{"tiles", tiles}, {"stripRows", stripRows}});
 }
 
-void addWindow(Kernel& kernel, const Window& window, const Border& border) {
+void addWindow(Kernel& kernel, const Window& window, const Border& border, Type type) {
   kernel.needs.insert(kernel.needs.begin(), "border");
   kernel.defines.emplace_back("BORDER", static_cast<std::int64_t>(border.mode));
-  kernel.fields.insert(kernel.fields.end(), {{"before", window.before}, {"fill", border.fill}});
+  kernel.fields.push_back({"before", window.before});
+  // Single precision cannot hold every 32-bit integer.
+  kernel.fields.push_back(isInteger(type) ? Field{"fill", static_cast<std::int64_t>(border.fill)}
+                                          : Field{"fill", border.fill});
 }
 
 }  // namespace clf

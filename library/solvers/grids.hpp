@@ -38,7 +38,7 @@ void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDi
 /// Whether a ring of the narrowest strips fits the stack of a CPU runtime's worker.
 [[nodiscard]] bool ringFitsStack(const Problem& problem, std::int64_t tapsX, std::int64_t ringRows);
 
-/// Gives a kernel what kernels/border.cl and a window need.
-void addWindow(Kernel& kernel, const Window& window, const Border& border);
+/// Gives a kernel what kernels/border.cl and a window need. `type` is that of the elements.
+void addWindow(Kernel& kernel, const Window& window, const Border& border, Type type = Type::F32);
 
 }  // namespace clf
