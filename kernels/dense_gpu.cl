@@ -42,6 +42,7 @@ KERNEL dense_gpu(PARAMETERS) {
   const Column column = findColumn(&args, group);
   const int item = get_local_id(0);
   listRows(rows, ROWS + TAPS_Y + SLAB, column.firstRow - args.before.y, args.extent.y);
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   Work totals[ROWS];
   UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = 0;
@@ -53,7 +54,6 @@ KERNEL dense_gpu(PARAMETERS) {
       plane.source.z = borderIndex(z, args.extent.z);
       plane.filled |= isFilled(z, args.extent.z);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
     Work values[ROWS + SLAB - 1];
     UNROLL for (int j = 0; j < ROWS + SLAB - 1; ++j) values[j] = loadColumn(io, &plane, rows[ky + j]);
     ROLLED for (int k = item; k < SLAB * TAPS_X; k += GROUP_SIZE) {
@@ -71,8 +71,8 @@ KERNEL dense_gpu(PARAMETERS) {
       }
       UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
     }
+    // Needed after the last slab too: PoCL 3 miscompiles a loop with barriers whose end only some work-items reach.
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
   storeColumn(io, &column, column.firstRow, totals);
-  // Without it, PoCL 3 sends every work-item down the branch of the store that the first one takes.
-  barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -21,7 +21,7 @@ const std::vector<Variant> fixedVariants{
     {.solver = "", .window = {4, 3}, .border = "mirror", .channels = 3, .from = U8, .to = U8, .inPlace = true},
     {.solver = "", .window = {3, 2, 5}, .border = "constant", .channels = 2, .from = I16, .to = I32},
     {.solver = "", .window = {12}, .border = "wrap", .channels = 7, .from = U32, .to = F64},
-    {.solver = "", .window = {7, 6}, .border = "nearest", .channels = 4, .from = F16, .to = U16, .packedRows = false},
+    {.solver = "", .window = {17, 6}, .border = "nearest", .channels = 4, .from = F16, .to = U16, .packedRows = false},
 };
 
 Variant drawVariant(Random& random) {
