@@ -27,7 +27,9 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 
   /// The last `rank` of z, y, x.
-  [[nodiscard]] std::span<const Dim> axes() const { return std::span(spatialDims).last(static_cast<std::size_t>(rank)); }
+  [[nodiscard]] std::span<const Dim> axes() const {
+    return std::span(spatialDims).last(static_cast<std::size_t>(rank));
+  }
   [[nodiscard]] std::int64_t elements() const;
   /// Such as "480x640, 3 channels, batch 2".
   [[nodiscard]] std::string text() const;
