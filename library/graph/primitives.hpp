@@ -98,11 +98,23 @@ struct Box {
   Border border;
 };
 
+/// Takes one of the sorted values under a footprint, in the node's type.
+struct Rank {
+  Window window;
+  Border border;
+  std::vector<bool> footprint;  ///< For each element of the window, row by row.
+  /// Of `n` values it takes number `floor(n * percentile / 100) + offset`, or the nearest that there is.
+  double percentile = 50;
+  std::int64_t offset = 0;
+  bool skipsNan = false;        ///< Otherwise a NaN under the footprint gives NaN.
+  bool averagesMiddle = false;  ///< For the median of an even number of values.
+};
+
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
 using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense,
-                               Box, Temporary>;
+                               Box, Rank, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);
