@@ -13,6 +13,9 @@ add_custom_command(
 add_library(clfilter_objects OBJECT ${sources} ${embedded})
 set_target_properties(clfilter_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Halves the time of compiling a file.
+target_precompile_headers(clfilter_objects PRIVATE
+  <algorithm> <cmath> <deque> <functional> <map> <memory> <optional> <set> <span> <variant> <vector> <fmt/format.h>)
 target_include_directories(clfilter_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clfilter_objects PUBLIC OpenCL::OpenCL fmt::fmt nlohmann_json::nlohmann_json Boost::headers
   Threads::Threads)

@@ -58,7 +58,7 @@ def measure_restarts(library: Path, device: Device, solver: str, rows: list[Row]
 
 def measure_enqueue(program: Path, device: Device) -> EnqueueCost:
     command = [str(program), str(device.platform_index), str(device.index)]
-    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    finished = subprocess.run(command, capture_output=True, text=True, check=False, env=os.environ)
     if finished.returncode != 0:
         raise RuntimeError(f"{program.name} ended with status {finished.returncode}: {finished.stderr.strip()}")
     return EnqueueCost(*map(float, finished.stdout.split()))

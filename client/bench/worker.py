@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import os
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
@@ -36,6 +37,8 @@ class Worker:
         if self._running and not self._running[0].is_alive():
             self.stop()
         if not self._running:
+            # Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide platforms from a child.
+            os.environ.update(os.environ)
             context = multiprocessing.get_context("spawn")  # OpenCL and CUDA do not survive a fork
             near, far = context.Pipe()
             process = context.Process(target=serve, args=(far, self._make), daemon=True)

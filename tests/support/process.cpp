@@ -18,7 +18,12 @@ namespace {
 
 constexpr const char* childMarker = "CLFILTER_TEST_CHILD";
 
+// Some OpenCL loaders cut this list short in place, which would hide platforms from a child.
+constexpr const char* driverList = "OCL_ICD_FILENAMES";
+const std::string driversAtStart = std::getenv(driverList) != nullptr ? std::getenv(driverList) : "";
+
 std::vector<std::string> childEnvironment(Environment changes) {
+  if (!driversAtStart.empty()) changes.try_emplace(driverList, driversAtStart);
   changes[childMarker] = "1";
   std::vector<std::string> entries;
   for (const auto& [name, value] : changes) entries.emplace_back(name + "=") += value;
