@@ -110,11 +110,34 @@ struct Rank {
   bool averagesMiddle = false;  ///< For the median of an even number of values.
 };
 
+/// What the three reducing primitives share. Their second operand is a mask: a constant, or of the first one's shape.
+struct Reduction {
+  PerDim<bool> axes{};    ///< The dimensions that it runs over.
+  bool skipsNan = false;  ///< Otherwise a NaN under the mask gives NaN.
+};
+
+struct Reduce : Reduction {
+  /// Deviation is the standard deviation, of values from which their rounded mean has been subtracted.
+  enum class Statistic { Sum, Mean, Min, Max, Deviation };
+  Statistic statistic = Statistic::Sum;
+};
+
+/// Counts, as u32, in bins of equal width that lie along x. The last bin includes its upper edge.
+struct Histogram : Reduction {
+  double low = 0, high = 0;  ///< A third and a fourth operand, with one element for each row, replace these.
+};
+
+/// Interpolates between the sorted values.
+struct Quantile : Reduction {
+  std::vector<double> fractions;
+  Dim along = X;  ///< Where the results for the fractions lie.
+};
+
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
 using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense,
-                               Box, Rank, Temporary>;
+                               Box, Rank, Reduce, Histogram, Quantile, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);

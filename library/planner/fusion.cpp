@@ -31,6 +31,7 @@ void Fusion::append(Pass pass) {
     // A copy's operand is what no earlier pass was to write.
     if (!std::holds_alternative<Copy>(flow_[pass.kernel.result].primitive)) tryToWrite(flow_.unwidened(read));
   }
+  for (const Workspace& workspace : pass.kernel.workspaces) tryToWrite(workspace.node);
   const std::set<NodeId> fetched = fetchedFor(pass.kernel.reads);
   makers_[pass.kernel.result] = passes_.size();
   passes_.push_back(std::move(pass));

@@ -23,7 +23,7 @@ bool needsLongIndex(const Pass& pass, const Surroundings& surroundings) {
            (layout.bytes().end - layout.bytes().begin) / static_cast<std::int64_t>(traits(layout.type).bytes) >= limit;
   };
   return pass.kernel.groups >= limit / pass.kernel.groupSize || std::ranges::any_of(pass.kernel.reads, isLarge) ||
-         std::ranges::any_of(pointersOf(pass), spansFar);
+         std::ranges::any_of(withWorkspaces(pointersOf(pass), pass), spansFar);
 }
 
 bool writesInPlace(const Pass& pass, const Surroundings& surroundings) {
@@ -45,7 +45,8 @@ std::string preamble(const Kernel& kernel, const Dataflow& flow, bool longIndex)
 
 /// Declares what a kernel receives, and Io, through which load and store reach it.
 std::string declarations(const Pass& pass, const Surroundings& surroundings, const std::string& members, bool spilled) {
-  const std::vector<NodeId> pointers = pointersOf(pass);
+  const std::vector<NodeId> pointers = withWorkspaces(pointersOf(pass), pass);
+  const std::size_t arrays = pointers.size() - pass.kernel.workspaces.size();
   const std::string_view restrict = writesInPlace(pass, surroundings) ? "" : " restrict";
   std::string parameters = "const Packet packet";
   std::string ioMembers;
@@ -54,7 +55,9 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
     const std::string_view space = k < pass.fetched.size() ? "global const" : "global";
     const std::string_view type = storageCode(surroundings.flow[pointers[k]].type);
     parameters += fmt::format(", {} uchar*{} memory{}", space, restrict, k);
-    ioMembers += fmt::format("  {} {}* array{};\n", space, type, k);
+    const std::string name =
+        k < arrays ? fmt::format("array{}", k) : std::string(pass.kernel.workspaces[k - arrays].name);
+    ioMembers += fmt::format("  {} {}* {};\n", space, type, name);
     opened += fmt::format(", ({} {}*)(memory{} + packet.offsets[{}])", space, type, k, k);
   }
   if (spilled) parameters += ", global const Arguments* restrict spilled";
@@ -81,7 +84,9 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   launch.kernelName = kernel.name;
   launch.groupSize = static_cast<std::size_t>(kernel.groupSize);
   launch.groups = static_cast<std::uint64_t>(kernel.groups);
-  for (const NodeId id : pointersOf(pass)) launch.buffers.push_back(surroundings.arrays.at(id).location);
+  for (const NodeId id : withWorkspaces(pointersOf(pass), pass)) {
+    launch.buffers.push_back(surroundings.arrays.at(id).location);
+  }
 
   const std::size_t room = surroundings.device.maxArgumentBytes;
   const auto pointerBytes = [&] { return wordBytes * (1 + 2 * launch.buffers.size()); };

@@ -51,23 +51,23 @@ Arrays placeArrays(const Graph& graph, const Dataflow& flow, std::span<const Pas
   for (std::size_t output = 0; output < outputs.size(); ++output) {
     arrays[outputs[output]] = {{Location::Kind::Output, output}, graph.outputLayout(output)};
   }
-  std::map<NodeId, const Pass*> lastReader;
+  std::map<NodeId, const Pass*> lastUser;
   for (const Pass& pass : passes) {
-    for (const NodeId id : pass.fetched) lastReader[id] = &pass;
+    for (const NodeId id : withWorkspaces(pass.fetched, pass)) lastUser[id] = &pass;
   }
 
   ScratchAllocator scratch;
   for (const Pass& pass : passes) {
-    for (const NodeId id : pass.written) {
+    for (const NodeId id : withWorkspaces(pass.written, pass)) {
       if (arrays.contains(id)) continue;
       const Layout layout = denseLayout(flow[id].type, flow[id].shape);
       arrays[id] = {{Location::Kind::Scratch, 0, static_cast<std::uint64_t>(scratch.allocate(layout.bytes().end))},
                     layout};
     }
-    for (const NodeId id : pass.fetched) {
+    for (const NodeId id : withWorkspaces(pass.fetched, pass)) {
       if (!arrays.contains(id)) arrays[id] = placeGiven(graph, flow[id], schedule);
       const Location& location = arrays[id].location;
-      if (location.kind == Location::Kind::Scratch && lastReader[id] == &pass) {
+      if (location.kind == Location::Kind::Scratch && lastUser[id] == &pass) {
         scratch.release(static_cast<std::int64_t>(location.offset));
       }
     }

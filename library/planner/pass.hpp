@@ -26,6 +26,12 @@ struct Pass {
   std::vector<NodeId> fetched{}, written{};
 };
 
+/// These nodes, followed by the pass's workspaces.
+[[nodiscard]] inline std::vector<NodeId> withWorkspaces(std::vector<NodeId> nodes, const Pass& pass) {
+  for (const Workspace& workspace : pass.kernel.workspaces) nodes.push_back(workspace.node);
+  return nodes;
+}
+
 /// Where each node that lies in memory does.
 using Arrays = std::map<NodeId, Array>;
 

@@ -28,6 +28,13 @@ struct Define {
   std::string text;
 };
 
+/// A Temporary that a kernel reaches as `io->name`, a plain pointer to elements without gaps. It keeps its contents
+/// from kernel to kernel. An earlier kernel may store it, and a later one load it; otherwise it starts undefined.
+struct Workspace {
+  std::string_view name;
+  NodeId node = 0;
+};
+
 /// One launch as a solver sees it. The planner adds `load` and `store`, and with them types, strides and fusion.
 struct Kernel {
   /// The kernel function, which stands in the file of this name.
@@ -37,11 +44,13 @@ struct Kernel {
   /// What `load`, `load1` and so on return.
   std::vector<NodeId> reads{};
   /// What `store` takes. The kernel stores each element once, and finds the shape in `args.extent` and CHANNELS.
+  /// A kernel that writes only workspace names a Temporary that nothing reads, which takes no memory.
   NodeId result = 0;
   std::int64_t groupSize = 1;
   std::int64_t groups = 1;
   std::vector<Define> defines{};
   std::vector<Field> fields{};
+  std::vector<Workspace> workspaces{};
 };
 
 [[nodiscard]] constexpr std::int64_t divideUp(std::int64_t count, std::int64_t step) {
