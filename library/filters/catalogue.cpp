@@ -9,12 +9,22 @@ Filter gaussianFilter();
 Filter separableFilter();
 Filter convolveFilter();
 Filter correlateFilter();
+Filter medianFilter();
+Filter rankFilter();
+Filter minimumFilter();
+Filter maximumFilter();
+Filter erodeFilter();
+Filter dilateFilter();
+Filter openFilter();
+Filter closeFilter();
 Filter convertFilter();
 
 Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
   static const auto* const filters = new std::vector<Filter>{
-      gaussianFilter(), separableFilter(), convolveFilter(), correlateFilter(), convertFilter(),
+      gaussianFilter(), separableFilter(), convolveFilter(), correlateFilter(), medianFilter(),
+      rankFilter(),     minimumFilter(),   maximumFilter(),  erodeFilter(),     dilateFilter(),
+      openFilter(),     closeFilter(),     convertFilter(),
   };
   return *filters;
 }

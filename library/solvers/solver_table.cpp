@@ -14,6 +14,7 @@ Answer separableCpu(const Problem& problem);
 Answer denseGeneral(const Problem& problem);
 Answer denseGpu(const Problem& problem);
 Answer denseCpu(const Problem& problem);
+Answer rankGeneral(const Problem& problem);
 
 namespace {
 
@@ -32,6 +33,7 @@ constexpr std::array table{
     Solver{"dense_general", Suits::All, is<Dense>, denseGeneral},
     Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
     Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},
+    Solver{"rank_general", Suits::All, is<Rank>, rankGeneral},
 };
 
 }  // namespace

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "filters/footprint.hpp"
+#include "filters/window.hpp"
+
+namespace clf {
+namespace {
+
+/// Which of a window's sorted values to take, as Rank has it.
+struct Choice {
+  double percentile = 0;
+  std::int64_t offset = 0;
+  bool isMedian = false;
+};
+
+constexpr Choice least{.percentile = 0};
+constexpr Choice greatest{.percentile = 100};
+
+NodeId select(const Call& call, NodeId input, const Footprint& footprint, const Choice& choice) {
+  const Type type = call.flow[input].type;
+  if (isComplex(type)) reject("the values are {}, which have no order; take real ones", traits(type).name);
+  const Border border = readBorder(call);
+  const bool skips = skipsNan(call) && !isInteger(type);
+  return call.flow.add(Rank{footprint.window, border, footprint.listed(), choice.percentile, choice.offset, skips,
+                            skips && choice.isMedian},
+                       {input}, type, call.shape());
+}
+
+NodeId erode(const Call& call, NodeId input) { return select(call, input, readFootprint(call), least); }
+
+NodeId dilate(const Call& call, NodeId input) { return select(call, input, reflected(readFootprint(call)), greatest); }
+
+NodeId lowerRank(const Call& call) {
+  const Footprint footprint = readFootprint(call);
+  if (call.parameters.has("percentile") == call.parameters.has("rank")) {
+    reject("give either percentile, as in percentile=25, or rank, as in rank=2");
+  }
+  if (call.parameters.has("percentile")) {
+    const double percentile = call.parameters.number("percentile");
+    return select(call, call.input(), footprint, {.percentile = percentile < 0 ? percentile + 100 : percentile});
+  }
+  const std::vector<bool> members = footprint.listed();
+  const auto count = static_cast<double>(std::count(members.begin(), members.end(), true));
+  const double rank = call.parameters.number("rank");
+  if (rank < -count || rank >= count) {
+    reject("rank must be from {} to {} for a window of {} elements, not {}", -count, count - 1, count, rank);
+  }
+  return select(call, call.input(), footprint, {rank < 0 ? 100.0 : 0.0, static_cast<std::int64_t>(rank)});
+}
+
+Filter footprintFilter(std::string_view name, std::string_view help, NodeId (*lower)(const Call&),
+                       std::vector<ParameterSpec> parameters = {}) {
+  const std::vector<ParameterSpec> window = footprintParameters();
+  parameters.insert(parameters.end(), window.begin(), window.end());
+  parameters.insert(parameters.end(), {borderParameter(), fillParameter(), nanParameter()});
+  return {.name = name, .help = help, .parameters = std::move(parameters), .lower = lower};
+}
+
+}  // namespace
+
+Filter medianFilter() {
+  return footprintFilter("median",
+                         "The middle value of each window, or the upper of the middle two. For floating-point values, "
+                         "nan=skip gives the mean of the middle two instead, in windows without NaN too.",
+                         [](const Call& call) {
+                           return select(call, call.input(), readFootprint(call), {.percentile = 50, .isMedian = true});
+                         });
+}
+
+Filter rankFilter() {
+  return footprintFilter(
+      "rank", "One of each window's sorted values, never interpolated.", lowerRank,
+      {{.name = "percentile",
+        .help = "Of n values, takes number floor(n * percentile / 100), counted from 0; 100 takes the greatest. "
+                "100 is added to a negative one.",
+        .lowest = -100,
+        .highest = 100},
+       {.name = "rank",
+        .help = "In place of percentile: 0 is the least value and -1 the greatest. Where nan=skip leaves too few "
+                "values, the last in that direction is taken.",
+        .integer = true}});
+}
+
+Filter minimumFilter() {
+  return footprintFilter("minimum", "The least value of each window.",
+                         [](const Call& call) { return erode(call, call.input()); });
+}
+
+Filter maximumFilter() {
+  return footprintFilter("maximum", "The greatest value of each window.",
+                         [](const Call& call) { return select(call, call.input(), readFootprint(call), greatest); });
+}
+
+Filter erodeFilter() {
+  return footprintFilter("erode", "Grey-scale erosion: the same as minimum.",
+                         [](const Call& call) { return erode(call, call.input()); });
+}
+
+Filter dilateFilter() {
+  return footprintFilter(
+      "dilate", "Grey-scale dilation: the maximum over the reflected window, so a bright point becomes the footprint.",
+      [](const Call& call) { return dilate(call, call.input()); });
+}
+
+Filter openFilter() {
+  return footprintFilter("open", "Erodes, then dilates: removes bright details that the window does not fit into.",
+                         [](const Call& call) { return dilate(call, erode(call, call.input())); });
+}
+
+Filter closeFilter() {
+  return footprintFilter("close", "Dilates, then erodes: fills dark details that the window does not fit into.",
+                         [](const Call& call) { return erode(call, dilate(call, call.input())); });
+}
+
+}  // namespace clf
