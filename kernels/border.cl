@@ -1,9 +1,4 @@
-// What lies outside an array. BORDER is one of these.
-#define REFLECT 0
-#define MIRROR 1
-#define NEAREST 2
-#define WRAP 3
-#define CONSTANT 4
+// The border of a window kernel. BORDER is one of the modes.
 
 // The type in which a window kernel holds elements.
 #ifndef SAMPLE
@@ -12,31 +7,10 @@
 typedef SAMPLE Sample;
 #define FILL ((Sample)io->args->fill)
 
-INLINE Index floorMod(Index i, Index period) {
-  const Index rest = i % period;
-  return rest < 0 ? rest + period : rest;
-}
-
-// The index to read in place of `i`, however far outside an axis of `length` it is. Always a valid one.
-INLINE Index borderIndex(Index i, Index length) {
-#if BORDER == NEAREST || BORDER == CONSTANT
-  return i < 0 ? 0 : i >= length ? length - 1 : i;
-#else
-  if (i >= 0 && i < length) return i;
-#if BORDER == WRAP
-  return floorMod(i, length);
-#elif BORDER == REFLECT
-  i = floorMod(i, 2 * length);
-  return i < length ? i : 2 * length - 1 - i;
-#else
-  i = length == 1 ? 0 : floorMod(i, 2 * length - 2);
-  return i < length ? i : 2 * length - 2 - i;
-#endif
-#endif
-}
+INLINE Index borderIndex(Index i, Index length) { return indexInside(BORDER, i, length); }
 
 // The fill stands in for what was read at borderIndex(i, length).
-INLINE bool isFilled(Index i, Index length) { return BORDER == CONSTANT && (i < 0 || i >= length); }
+INLINE bool isFilled(Index i, Index length) { return BORDER == CONSTANT && isOutside(i, length); }
 
 // Element (kz, ky, kx) of the window of the output `at`.
 INLINE Sample loadPadded(const Io* io, Position at, Index kz, Index ky, Index kx) {

@@ -18,13 +18,37 @@ Filter dilateFilter();
 Filter openFilter();
 Filter closeFilter();
 Filter convertFilter();
+Filter exprFilter();
+Filter cropFilter();
+Filter padFilter();
+Filter sobelFilter();
+Filter laplaceFilter();
+Filter gradientMagnitudeFilter();
+Filter laplacianOfGaussianFilter();
 
 Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
   static const auto* const filters = new std::vector<Filter>{
-      gaussianFilter(), separableFilter(), convolveFilter(), correlateFilter(), medianFilter(),
-      rankFilter(),     minimumFilter(),   maximumFilter(),  erodeFilter(),     dilateFilter(),
-      openFilter(),     closeFilter(),     convertFilter(),
+      gaussianFilter(),
+      separableFilter(),
+      convolveFilter(),
+      correlateFilter(),
+      medianFilter(),
+      rankFilter(),
+      minimumFilter(),
+      maximumFilter(),
+      erodeFilter(),
+      dilateFilter(),
+      openFilter(),
+      closeFilter(),
+      convertFilter(),
+      exprFilter(),
+      cropFilter(),
+      padFilter(),
+      sobelFilter(),
+      laplaceFilter(),
+      gradientMagnitudeFilter(),
+      laplacianOfGaussianFilter(),
   };
   return *filters;
 }

@@ -21,6 +21,7 @@ Json describe(const ParameterSpec& spec) {
   if (std::isfinite(spec.lowest)) json["min"] = spec.lowest;
   if (std::isfinite(spec.highest)) json["max"] = spec.highest;
   if (!spec.words.empty()) json["words"] = spec.words;
+  if (spec.anyName) json["any_name"] = true;
   return json;
 }
 

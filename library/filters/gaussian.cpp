@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "filters/linear.hpp"
 #include "filters/window.hpp"
+#include "graph/formula.hpp"
 
 namespace clf {
 namespace {
@@ -50,33 +52,68 @@ NodeId lowerGaussian(const Call& call) {
   return smooths ? weightedByAlpha(call, border, filter) : filter(call.input());
 }
 
+/// Takes the derivative of this order along each axis that has a sigma, and folds them with `combine`.
+Formula combineDerivatives(const Call& call, double order, Operation combine) {
+  std::optional<Formula> total;
+  for (const Dim axis : call.shape().axes()) {
+    PerDim<double> orders{};
+    orders[axis] = order;
+    const AxisTaps taps = readTaps(call, orders);
+    if (taps[axis].empty()) continue;
+    const Window window = centredWindow(tapCounts(taps));
+    const Formula term(call.flow, correlateAxes(call.flow, call.input(), taps, window, readBorder(call)));
+    total = total ? Formula::apply(combine, {*total, term}) : term;
+  }
+  if (!total) reject("sigma must be above 0 for at least one axis");
+  return *total;
+}
+
+std::vector<ParameterSpec> gaussianParameters() {
+  return {{.name = "sigma",
+           .form = Form::PerAxis,
+           .help = "The standard deviation in elements; 0 skips an axis.",
+           .required = true,
+           .lowest = 0},
+          {.name = "truncate", .help = "The radius in sigmas.", .fallback = Numbers{4}, .lowest = 0},
+          {.name = "radius",
+           .form = Form::PerAxis,
+           .help = "The radius in elements, in place of truncate.",
+           .integer = true,
+           .lowest = 0,
+           .highest = maxRadius},
+          borderParameter(),
+          fillParameter()};
+}
+
 }  // namespace
 
 Filter gaussianFilter() {
+  std::vector<ParameterSpec> parameters = gaussianParameters();
+  parameters.insert(parameters.begin() + 1, {.name = "order",
+                                             .form = Form::PerAxis,
+                                             .help = "The order of the derivative.",
+                                             .fallback = Numbers{0},
+                                             .integer = true,
+                                             .lowest = 0,
+                                             .highest = 2});
   return {.name = "gaussian",
           .help = "Smooths with a Gaussian, or takes its derivatives. Smoothing weights colour by alpha.",
-          .parameters = {{.name = "sigma",
-                          .form = Form::PerAxis,
-                          .help = "The standard deviation in elements; 0 skips an axis.",
-                          .required = true,
-                          .lowest = 0},
-                         {.name = "order",
-                          .form = Form::PerAxis,
-                          .help = "The order of the derivative.",
-                          .fallback = Numbers{0},
-                          .integer = true,
-                          .lowest = 0,
-                          .highest = 2},
-                         {.name = "truncate", .help = "The radius in sigmas.", .fallback = Numbers{4}, .lowest = 0},
-                         {.name = "radius",
-                          .form = Form::PerAxis,
-                          .help = "The radius in elements, in place of truncate.",
-                          .integer = true,
-                          .lowest = 0,
-                          .highest = maxRadius},
-                         borderParameter(),
-                         fillParameter()},
+          .parameters = parameters,
           .lower = lowerGaussian};
+}
+
+Filter gradientMagnitudeFilter() {
+  return {.name = "gradient_magnitude",
+          .help = "The length of the vector of first Gaussian derivatives, along the axes whose sigma is not 0.",
+          .parameters = gaussianParameters(),
+          .lower = [](const Call& call) { return abs(combineDerivatives(call, 1, Operation::Hypot)).node(); }};
+}
+
+Filter laplacianOfGaussianFilter() {
+  return {.name = "laplacian_of_gaussian",
+          .help = "The sum of the second Gaussian derivatives, along the axes whose sigma is not 0.",
+          .parameters = gaussianParameters(),
+          .lower = [](const Call& call) { return combineDerivatives(call, 2, Operation::Add).node(); }};
 }
 
 }  // namespace clf

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "graph/formula.hpp"
+
 namespace clf {
 
 PerDim<std::int64_t> tapCounts(const AxisTaps& taps) {
@@ -24,24 +26,18 @@ NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& 
 }
 
 NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
-  Dataflow& flow = call.flow;
   if (!call.alpha) return filter(call.input());
+  const Formula input(call.flow, call.flow.real(call.input()));
   const std::int64_t last = call.shape()[Channel] - 1;
-  const NodeId isAlpha =
-      flow.apply(Operation::Equal, {flow.coordinate(Channel, call.shape()), flow.literal(static_cast<double>(last))});
+  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
 
   // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
   const double unit = std::isnormal(border.fill) ? border.fill : 1;
-  const NodeId weight = flow.apply(Operation::Multiply, {flow.channel(call.input(), last), flow.constant(1 / unit)});
-  const NodeId weighted = flow.apply(Operation::Multiply, {call.input(), weight});
-  const NodeId sums = filter(flow.apply(Operation::Select, {isAlpha, call.input(), weighted}));
+  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
+  const Formula sums(call.flow, filter(weighted.node()));
 
-  const NodeId alpha = flow.channel(sums, last);
-  const NodeId zero = flow.literal(0);
-  const NodeId colour =
-      flow.apply(Operation::Divide, {flow.apply(Operation::Multiply, {sums, flow.constant(unit)}), alpha});
-  const NodeId visible = flow.apply(Operation::Select, {flow.apply(Operation::Equal, {alpha, zero}), zero, colour});
-  return flow.apply(Operation::Select, {isAlpha, sums, visible});
+  const Formula alpha = sums[last];
+  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
 }
 
 ParameterSpec alphaParameter() {

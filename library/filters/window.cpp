@@ -1,5 +1,7 @@
 #include "filters/window.hpp"
 
+#include <cmath>
+
 namespace clf {
 
 ParameterSpec borderParameter() {
@@ -63,6 +65,23 @@ bool skipsNan(const Call& call) { return call.parameters.text("nan") == "skip"; 
 Border readBorder(const Call& call) {
   const auto mode = call.parameters.choice<BorderMode>("border");
   return {mode, mode == BorderMode::Constant ? call.parameters.number("fill") : 0};
+}
+
+Border readExactBorder(const Call& call) {
+  const Border border = readBorder(call);
+  const Type type = call.flow[call.input()].type;
+  const TypeTraits& facts = traits(type);
+  if (isInteger(type) &&
+      (border.fill != std::floor(border.fill) || border.fill < facts.lowest || border.fill > facts.highest)) {
+    reject("fill must be a whole number from {} to {} for {} values, not {}; or convert them first", facts.lowest,
+           facts.highest, facts.name, border.fill);
+  }
+  // From here on a number rounds to infinity.
+  const double overflow = type == Type::F16 ? 0x1.ffep15 : 0x1.ffffffp127;
+  if (!isDouble(type) && std::isfinite(border.fill) && std::abs(border.fill) >= overflow) {
+    reject("fill {} is too large for {} values; convert them first", border.fill, facts.name);
+  }
+  return border;
 }
 
 Shape readListShape(const Call& call, std::string_view list) {

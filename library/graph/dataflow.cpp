@@ -8,6 +8,10 @@
 namespace clf {
 namespace {
 
+Type complexOf(Type working) { return working == Type::F64 ? Type::C128 : Type::C64; }
+
+}  // namespace
+
 Shape broadcast(const Shape& first, const Shape& second) {
   Shape result{.rank = std::max(first.rank, second.rank)};
   for (const Dim dim : allDims) {
@@ -20,13 +24,17 @@ Shape broadcast(const Shape& first, const Shape& second) {
   return result;
 }
 
-}  // namespace
-
 NodeId Dataflow::unwidened(NodeId id) const {
   const Node& node = nodes_[id];
   const bool widens = std::holds_alternative<Convert>(node.primitive) &&
                       traits(nodes_[node.operands.front()].type).bytes < traits(node.type).bytes;
   return widens ? unwidened(node.operands.front()) : id;
+}
+
+std::vector<Type> Dataflow::types(const std::vector<NodeId>& ids) const {
+  std::vector<Type> found(ids.size());
+  std::ranges::transform(ids, found.begin(), [&](NodeId id) { return nodes_[id].type; });
+  return found;
 }
 
 void Dataflow::walk(std::vector<NodeId> roots, const std::function<bool(NodeId)>& enter) const {
@@ -57,12 +65,14 @@ NodeId Dataflow::literal(double value) { return add(Constant{value, true}, {}, w
 NodeId Dataflow::coordinate(Dim dim, const Shape& shape) { return add(Coordinate{dim}, {}, working_, shape); }
 
 NodeId Dataflow::apply(Operation operation, std::vector<NodeId> operands) {
+  const Overload& overload = findOverload(operation, types(operands));
+  const auto typeOf = [&](char kind) { return kind == 'c' ? complexOf(working_) : working_; };
   Shape shape;
-  for (NodeId& operand : operands) {
-    operand = real(operand);
-    shape = broadcast(shape, nodes_[operand].shape);
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    operands[i] = convert(operands[i], typeOf(overload.operands[i]));
+    shape = broadcast(shape, nodes_[operands[i]].shape);
   }
-  return add(Apply{operation}, std::move(operands), working_, shape);
+  return add(Apply{operation}, std::move(operands), typeOf(overload.result), shape);
 }
 
 NodeId Dataflow::convert(NodeId operand, Type type) {
@@ -75,6 +85,12 @@ NodeId Dataflow::convert(NodeId operand, Type type) {
 }
 
 NodeId Dataflow::real(NodeId operand) { return convert(operand, working_); }
+
+NodeId Dataflow::complex(NodeId operand) { return convert(operand, complexOf(working_)); }
+
+NodeId Dataflow::spread(NodeId operand, const Shape& shape) {
+  return nodes_[operand].shape == shape ? operand : add(Convert{}, {operand}, nodes_[operand].type, shape);
+}
 
 NodeId Dataflow::channel(NodeId operand, std::int64_t channel) {
   Shape shape = nodes_[operand].shape;

@@ -24,6 +24,9 @@ struct Node {
   std::optional<std::uint32_t> stage{};  ///< The value of the stage that it belongs to.
 };
 
+/// The shape in which two arrays meet, when lengths of 1 stretch. Rejects other differences.
+[[nodiscard]] Shape broadcast(const Shape& first, const Shape& second);
+
 /// A plan as primitives, each after its operands.
 class Dataflow {
  public:
@@ -33,6 +36,7 @@ class Dataflow {
   [[nodiscard]] Type working() const { return working_; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_.at(id); }
+  [[nodiscard]] std::vector<Type> types(const std::vector<NodeId>& ids) const;
 
   /// The size of an element as it is likely to lie in memory: before any conversion that widens it.
   [[nodiscard]] std::size_t storedBytes(NodeId id) const { return traits(nodes_[unwidened(id)].type).bytes; }
@@ -46,15 +50,23 @@ class Dataflow {
 
   NodeId add(Primitive primitive, std::vector<NodeId> operands, Type type, Shape shape);
 
+  /// Drops the nodes from `first` on.
+  void truncate(NodeId first) { nodes_.resize(first); }
+
   NodeId table(std::vector<double> values, const Shape& shape);
   NodeId constant(double value);
   NodeId literal(double value);
   NodeId coordinate(Dim dim, const Shape& shape);
+  /// Converts and broadcasts the operands. graph/formula.hpp offers the same with operators.
   NodeId apply(Operation operation, std::vector<NodeId> operands);
   /// Returns the operand itself if it has that type.
   NodeId convert(NodeId operand, Type type);
   /// To the working precision; rejects complex values.
   NodeId real(NodeId operand);
+  /// To complex values of the working precision.
+  NodeId complex(NodeId operand);
+  /// Repeats the operand along its dimensions of length 1. Returns the operand itself if it has that shape.
+  NodeId spread(NodeId operand, const Shape& shape);
   NodeId channel(NodeId operand, std::int64_t channel);
 
  private:

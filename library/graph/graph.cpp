@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "graph/error.hpp"
+#include "graph/fused_size.hpp"
 #include "graph/names.hpp"
 
 namespace clf {
 namespace {
+
+constexpr std::size_t maxNodes = std::size_t{1} << 16;
 
 Layout resolvedInput(const Layout& layout) {
   if (layout.rescale) reject("CLFILTER_LAYOUT_RESCALE is for outputs; an input states its scale by white");
@@ -159,10 +162,26 @@ void Graph::lower(ValueId id) {
   const Layout& first = values_[stage.inputs.front()].layout;
   std::vector<NodeId> inputs;
   for (const ValueId input : stage.inputs) inputs.push_back(values_[input].node);
-  flow_.beginStage(id);
-  inStage(*stage.filter, [&] {
+  const NodeId firstNode = flow_.size();
+  const auto lowerStage = [&] {
+    flow_.beginStage(id);
     value.node = stage.filter->lower({flow_, inputs, stage.parameters, first.white, first.alpha});
-  });
+    if (flow_.size() > maxNodes) reject("a plan holds at most {} values and operations in all its stages", maxNodes);
+  };
+  inStage(*stage.filter, lowerStage);
+  const auto fuses = [&](NodeId input) { return isPointwise(flow_[input].primitive); };
+  if (std::ranges::any_of(inputs, fuses) && outgrowsKernel(flow_, firstNode, value.node)) {
+    // The stage starts again from inputs that lie in memory.
+    flow_.truncate(firstNode);
+    flow_.beginStage({});
+    std::map<NodeId, NodeId> copies;
+    for (NodeId& input : inputs) {
+      if (!fuses(input)) continue;
+      if (!copies.contains(input)) copies[input] = flow_.add(Copy{}, {input}, flow_[input].type, flow_[input].shape);
+      input = copies[input];
+    }
+    inStage(*stage.filter, lowerStage);
+  }
 
   const Node& result = flow_[value.node];
   value.layout = resolved({.type = result.type,

@@ -42,10 +42,16 @@ void ParameterSpec::check(const ParameterValue& value) const {
   if (const auto* text = std::get_if<std::string>(&value)) checkText(*this, *text);
 }
 
+void ParameterSpec::check(std::string_view givenName, const ParameterValue& value) const {
+  ParameterSpec named = *this;
+  named.name = givenName;
+  named.check(value);
+}
+
 void Parameters::update(std::span<const Parameter> changes) {
   std::set<std::string_view> seen;
   for (const auto& [name, value] : changes) {
-    spec(name).check(value);
+    spec(name).check(name, value);
     if (!seen.insert(name).second) reject("{} is given twice", name);
     if (std::holds_alternative<std::monostate>(value)) {
       given_.erase(name);
@@ -58,7 +64,11 @@ void Parameters::update(std::span<const Parameter> changes) {
   }
 }
 
-const ParameterSpec& Parameters::spec(std::string_view name) const { return findNamed(specs_, "parameter", name); }
+const ParameterSpec& Parameters::spec(std::string_view name) const {
+  const auto other = std::ranges::find(specs_, true, &ParameterSpec::anyName);
+  if (other != specs_.end() && std::ranges::find(specs_, name, &ParameterSpec::name) == specs_.end()) return *other;
+  return findNamed(specs_, "parameter", name);
+}
 
 const ParameterValue& Parameters::value(std::string_view name) const {
   const auto found = given_.find(name);

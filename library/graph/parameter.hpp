@@ -44,10 +44,13 @@ struct ParameterSpec {
   double lowest = -std::numeric_limits<double>::infinity();
   double highest = std::numeric_limits<double>::infinity();
   std::vector<std::string_view> words{};
+  bool anyName = false;  ///< Stands for every name that the filter does not declare.
 
   [[nodiscard]] bool takesText() const { return form == Form::Word || form == Form::Text; }
   /// Rejects a value of the wrong form or outside the range.
   void check(const ParameterValue& value) const;
+  /// The same under the name that the caller gave.
+  void check(std::string_view givenName, const ParameterValue& value) const;
 };
 
 /// A stage's parameters, checked against its filter's declaration.

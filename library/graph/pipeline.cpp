@@ -145,7 +145,7 @@ class PipelineParser {
     inFilter([&] { spec = &Parameters(filter.parameters).spec(name); });
     if (!scanner_.take("=")) scanner_.expected(fmt::format("\"=\" and a value after {}", name));
     Parameter result{name, spec->takesText() ? ParameterValue(text(name)) : ParameterValue(numbers(name))};
-    inFilter([&] { spec->check(result.value); });
+    inFilter([&] { spec->check(name, result.value); });
     return result;
   }
 

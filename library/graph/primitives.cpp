@@ -10,7 +10,7 @@ Window reflected(Window window) {
 bool isPointwise(const Primitive& primitive) {
   return std::holds_alternative<Constant>(primitive) || std::holds_alternative<Coordinate>(primitive) ||
          std::holds_alternative<Apply>(primitive) || std::holds_alternative<Convert>(primitive) ||
-         std::holds_alternative<PickChannel>(primitive);
+         movesElements(primitive);
 }
 
 bool needsSolver(const Primitive& primitive) {
@@ -18,7 +18,9 @@ bool needsSolver(const Primitive& primitive) {
          !std::holds_alternative<Table>(primitive);
 }
 
-bool movesElements(const Primitive& primitive) { return std::holds_alternative<PickChannel>(primitive); }
+bool movesElements(const Primitive& primitive) {
+  return std::holds_alternative<PickChannel>(primitive) || std::holds_alternative<Shift>(primitive);
+}
 
 Window reach(const Primitive& primitive) {
   return std::visit(

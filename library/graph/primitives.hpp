@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -48,6 +49,7 @@ struct Table {
 
 // ---- Pointwise primitives: they fuse into their neighbours. Operands of length 1 broadcast. ----
 
+/// A number, which the node's type holds.
 struct Constant {
   double value = 0;
   bool literal = false;  ///< Compiled in. Otherwise it is a kernel argument, and changes without a rebuild.
@@ -68,6 +70,13 @@ struct Convert {};
 /// One channel of the operand.
 struct PickChannel {
   std::int64_t channel = 0;
+};
+
+/// The first operand, moved by a window of one element and cut or extended to the node's shape.
+struct Shift {
+  Window window{};
+  /// Only where the node reaches outside its operand. The fill of a constant border is the second operand.
+  std::optional<BorderMode> border{};
 };
 
 // ---- Primitives that need a solver ----
@@ -136,8 +145,8 @@ struct Quantile : Reduction {
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
-using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Copy, Separable, Dense,
-                               Box, Rank, Reduce, Histogram, Quantile, Temporary>;
+using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Copy, Separable,
+                               Dense, Box, Rank, Reduce, Histogram, Quantile, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);

@@ -11,10 +11,22 @@
 namespace clf {
 namespace {
 
-/// An element's coordinates, as code.
-using Place = PerDim<std::string>;
+/// An element's position, as code.
+struct Place {
+  PerDim<std::string> index;
+  std::string inRow;  ///< Its number within a packed row, where that is known more cheaply than from x and the channel.
 
-Place ownPlace() { return {"at.b", "at.z", "at.y", "at.x", "at.c"}; }
+  void move(Dim dim, std::string code) {
+    index[dim] = std::move(code);
+    if (dim == X || dim == Channel) inRow.clear();
+  }
+  auto operator<=>(const Place&) const = default;
+};
+
+/// A node at a place.
+using Element = std::pair<NodeId, Place>;
+
+Place ownPlace() { return {{"at.b", "at.z", "at.y", "at.x", "at.c"}, "at.i"}; }
 
 bool hasPackedRows(const Layout& layout) {
   const Shape& shape = layout.shape;
@@ -72,64 +84,139 @@ class IoWriter {
 
   void beginFunction(std::string_view signature) {
     variables_.clear();
+    names_.clear();
     code_.functions += fmt::format("\nINLINE {} {{\n", signature);
   }
 
   [[nodiscard]] std::string address(std::size_t pointer, const Place& place) const {
     const Layout& layout = arrays_.at(pointers_[pointer]).layout;
     const auto term = [&](Dim dim) {
-      return fmt::format("{} * io->args->strides{}.{}", place[dim], pointer, dimName(dim));
+      return fmt::format("{} * io->args->strides{}.{}", place.index[dim], pointer, dimName(dim));
     };
     std::string inRow = fmt::format("{} + {}", term(X), term(Channel));
     if (hasPackedRows(layout)) {
-      const bool ownRow = place[X] == ownPlace()[X] && place[Channel] == ownPlace()[Channel];
-      inRow = ownRow ? "at.i" : fmt::format("{} * {} + {}", place[X], layout.shape[Channel], place[Channel]);
+      inRow = !place.inRow.empty()
+                  ? place.inRow
+                  : fmt::format("{} * {} + {}", place.index[X], layout.shape[Channel], place.index[Channel]);
     }
     return fmt::format("{} + {} + {} + {}", term(Batch), term(Z), inRow, term(Y));
   }
 
-  /// The variable that holds a node at a place.
-  std::string value(NodeId id, Place place) {
-    const Node& node = flow_[id];
-    if (std::holds_alternative<Constant>(node.primitive)) place = {};
-    if (const auto known = variables_.find({id, place}); known != variables_.end()) return known->second;
-    const std::string expression = compute(id, place);
-    const std::string name = fmt::format("v{}", variables_.size());
-    code_.functions += fmt::format("  const {} {} = {};\n", variableCode(node.type), name, expression);
-    return variables_[{id, place}] = name;
+  /// The variable that holds this code's value.
+  std::string define(std::string_view type, const std::string& code) {
+    const auto [entry, isNew] = names_.try_emplace(fmt::format("{} {}", type, code), fmt::format("v{}", names_.size()));
+    if (isNew) code_.functions += fmt::format("  const {} {} = {};\n", type, entry->second, code);
+    return entry->second;
   }
 
-  std::string compute(NodeId id, Place place) {
+  /// The variable that holds a node at a place. A long chain of nodes must not become a deep recursion.
+  std::string value(NodeId root, const Place& rootPlace) {
+    std::vector<Element> pending{{root, rootPlace}};
+    while (!pending.empty()) {
+      const Element element = pending.back();
+      if (variables_.contains(element)) {
+        pending.pop_back();
+        continue;
+      }
+      const auto& [id, place] = element;
+      const std::vector<Element> needed = operandsOf(id, place);
+      std::vector<std::string> operands;
+      for (const Element& operand : needed) {
+        if (const auto known = variables_.find(operand); known != variables_.end()) operands.push_back(known->second);
+      }
+      if (operands.size() < needed.size()) {
+        pending.insert(pending.end(), needed.rbegin(), needed.rend());
+      } else {
+        variables_[element] = define(variableCode(flow_[id].type), compute(id, place, operands));
+      }
+    }
+    return variables_.at({root, rootPlace});
+  }
+
+  std::vector<Element> operandsOf(NodeId id, const Place& place) {
+    if (std::ranges::find(pass_.fetched, id) != pass_.fetched.end()) return {};
+    const Node& node = flow_[id];
+    std::vector<Element> operands;
+    for (const NodeId operand : node.operands) {
+      Place& from = operands.emplace_back(operand, place).second;
+      if (std::holds_alternative<Shift>(node.primitive)) {
+        from = shifted(id, place);
+      } else if (const auto* pick = std::get_if<PickChannel>(&node.primitive)) {
+        from.move(Channel, std::to_string(pick->channel));
+      } else {
+        for (const Dim dim : allDims) {
+          if (flow_[operand].shape[dim] != node.shape[dim]) from.move(dim, "0");
+        }
+      }
+    }
+    return operands;
+  }
+
+  std::string compute(NodeId id, const Place& place, const std::vector<std::string>& operands) {
     const Node& node = flow_[id];
     if (const auto fetched = std::ranges::find(pass_.fetched, id); fetched != pass_.fetched.end()) {
       const auto pointer = static_cast<std::size_t>(fetched - pass_.fetched.begin());
       return readCode(node.type, fmt::format("io->array{}", pointer), address(pointer, place));
     }
     if (const auto* constant = std::get_if<Constant>(&node.primitive)) {
-      return constant->literal ? literalCode(node.type, constant->value) : argument(id, constant->value);
+      if (constant->literal) return literalCode(node.type, constant->value);
+      // An Index has all the bits of any integer type, which Work may lack.
+      if (isInteger(node.type)) return argument(id, "constant", static_cast<std::int64_t>(constant->value));
+      return conversionCode(flow_.working(), node.type, argument(id, "constant", constant->value));
     }
-    if (const auto* coordinate = std::get_if<Coordinate>(&node.primitive)) return place[coordinate->dim];
-    if (const auto* pick = std::get_if<PickChannel>(&node.primitive)) {
-      place[Channel] = std::to_string(pick->channel);
-      return value(node.operands.front(), place);
+    if (const auto* coordinate = std::get_if<Coordinate>(&node.primitive)) return place.index[coordinate->dim];
+    if (const auto* apply = std::get_if<Apply>(&node.primitive)) {
+      code_.calculates = true;
+      return operationCode(apply->operation, flow_.types(node.operands), operands);
     }
-    std::vector<std::string> operands;
-    for (const NodeId operand : node.operands)
-      operands.push_back(value(operand, broadcast(place, node, flow_[operand])));
-    if (const auto* apply = std::get_if<Apply>(&node.primitive)) return operationCode(apply->operation, operands);
+    if (const auto* shift = std::get_if<Shift>(&node.primitive);
+        shift != nullptr && shift->border == BorderMode::Constant) {
+      std::string outside = "false";
+      for (const Dim axis : movedAxes(id)) outside += fmt::format(" | isOutside({})", indexAndLength(id, place, axis));
+      return fmt::format("{} ? {} : {}", outside, operands[1], operands[0]);
+    }
     return conversionCode(flow_[node.operands.front()].type, node.type, operands.front());
   }
 
-  static Place broadcast(Place place, const Node& node, const Node& operand) {
-    for (const Dim dim : allDims) {
-      if (operand.shape[dim] != node.shape[dim]) place[dim] = "0";
+  /// Where a Shift finds its element.
+  Place shifted(NodeId id, const Place& place) {
+    const auto& shift = std::get<Shift>(flow_[id].primitive);
+    Place from = place;
+    for (const Dim axis : movedAxes(id)) {
+      from.move(axis, define("Index", shift.border ? fmt::format("indexInside({}, {})", static_cast<int>(*shift.border),
+                                                                 indexAndLength(id, place, axis))
+                                                   : fmt::format("{} - {}", place.index[axis], offset(id, axis))));
     }
-    return place;
+    if (!shift.border && !place.inRow.empty()) {
+      from.inRow = define("Index", fmt::format("{} - {} * {}", place.inRow, offset(id, X), flow_[id].shape[Channel]));
+    }
+    return from;
   }
 
-  std::string argument(NodeId id, double number) {
-    const auto [entry, isNew] = arguments_.try_emplace(id, fmt::format("constant{}", arguments_.size()));
-    if (isNew) code_.fields.push_back({entry->second, number});
+  /// A border is resolved only along the axes that have one.
+  [[nodiscard]] std::vector<Dim> movedAxes(NodeId id) const {
+    const Node& node = flow_[id];
+    const auto& shift = std::get<Shift>(node.primitive);
+    std::vector<Dim> axes;
+    for (const Dim axis : node.shape.axes()) {
+      const bool stays = shift.window.before[axis] == 0 && node.shape[axis] == flow_[node.operands.front()].shape[axis];
+      if (!shift.border || !stays) axes.push_back(axis);
+    }
+    return axes;
+  }
+
+  std::string offset(NodeId id, Dim axis) {
+    return fmt::format("{}.{}", argument(id, "shift", reach(flow_[id].primitive).before), dimName(axis));
+  }
+
+  std::string indexAndLength(NodeId id, const Place& place, Dim axis) {
+    const std::string lengths = argument(id, "unshifted", flow_[flow_[id].operands.front()].shape.extents);
+    return fmt::format("{} - {}, {}.{}", place.index[axis], offset(id, axis), lengths, dimName(axis));
+  }
+
+  std::string argument(NodeId id, std::string_view kind, const decltype(Field::value)& content) {
+    const auto [entry, isNew] = arguments_.try_emplace({id, kind}, fmt::format("{}{}", kind, arguments_.size()));
+    if (isNew) code_.fields.push_back({entry->second, content});
     return "io->args->" + entry->second;
   }
 
@@ -138,8 +225,9 @@ class IoWriter {
   const Arrays& arrays_;
   std::vector<NodeId> pointers_;
   IoCode code_;
-  std::map<std::pair<NodeId, Place>, std::string> variables_;
-  std::map<NodeId, std::string> arguments_;
+  std::map<Element, std::string> variables_;
+  std::map<std::string, std::string> names_;  ///< Of the variables, by their type and code.
+  std::map<std::pair<NodeId, std::string_view>, std::string> arguments_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace clf {
 struct IoCode {
   std::string functions;
   std::vector<Field> fields;
+  bool calculates = false;  ///< They need the kernel files that define the operations.
 };
 
 /// The arrays of a pass in the order of its pointers: those fetched, then those written.

@@ -22,7 +22,15 @@ bool needsLongIndex(const Pass& pass, const Surroundings& surroundings) {
     return isLarge(id) ||
            (layout.bytes().end - layout.bytes().begin) / static_cast<std::int64_t>(traits(layout.type).bytes) >= limit;
   };
-  return pass.kernel.groups >= limit / pass.kernel.groupSize || std::ranges::any_of(pass.kernel.reads, isLarge) ||
+  // Between a pad and a crop, an array that never lies in memory may be larger than any that does.
+  std::vector<NodeId> roots = pass.kernel.reads;
+  roots.insert(roots.end(), pass.written.begin(), pass.written.end());
+  bool passesLarge = false;
+  surroundings.flow.walk(roots, [&](NodeId id) {
+    passesLarge = passesLarge || isLarge(id);
+    return isPointwise(surroundings.flow[id].primitive);
+  });
+  return pass.kernel.groups >= limit / pass.kernel.groupSize || passesLarge ||
          std::ranges::any_of(withWorkspaces(pointersOf(pass), pass), spansFar);
 }
 
@@ -103,7 +111,8 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   if (!spilled) launch.arguments.insert(launch.arguments.end(), block.bytes.begin(), block.bytes.end());
 
   launch.source = preamble(kernel, flow, longIndex);
-  for (const std::string_view file : {"common", "convert"}) launch.source += kernelFile(file);
+  for (const std::string_view file : {"common", "convert", "border_modes"}) launch.source += kernelFile(file);
+  if (io.calculates) launch.source.append(kernelFile("maths")).append(kernelFile("complex"));
   launch.source += declarations(pass, surroundings, block.members, spilled) + io.functions;
   for (const std::string_view file : kernel.needs) launch.source += kernelFile(file);
   launch.source += kernelFile(kernel.name);

@@ -1,21 +1,16 @@
 #include "planner/operation_code.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "graph/error.hpp"
 
 namespace clf {
 
-std::string operationCode(Operation operation, std::span<const std::string> operands) {
-  switch (operation) {
-    case Operation::Multiply:
-      return fmt::format("{} * {}", operands[0], operands[1]);
-    case Operation::Divide:
-      return fmt::format("{} / {}", operands[0], operands[1]);
-    case Operation::Equal:
-      return fmt::format("{} == {}", operands[0], operands[1]);
-    case Operation::Select:
-      return fmt::format("{} != 0 ? {} : {}", operands[0], operands[1], operands[2]);
-  }
-  fail(Status::Internal, "an operation has no code");
+std::string operationCode(Operation operation, std::span<const Type> types, std::span<const std::string> operands) {
+  std::array<std::string_view, 3> names;
+  std::ranges::copy(operands, names.begin());
+  return fmt::format(fmt::runtime(findOverload(operation, types).code), names[0], names[1], names[2]);
 }
 
 }  // namespace clf

@@ -8,6 +8,7 @@
 namespace clf {
 
 /// An operation on variables, in OpenCL C.
-[[nodiscard]] std::string operationCode(Operation operation, std::span<const std::string> operands);
+[[nodiscard]] std::string operationCode(Operation operation, std::span<const Type> types,
+                                        std::span<const std::string> operands);
 
 }  // namespace clf

@@ -1,0 +1,26 @@
+// What lies outside an array. A mode is always known to the compiler, so only its own code remains.
+#define REFLECT 0
+#define MIRROR 1
+#define NEAREST 2
+#define WRAP 3
+#define CONSTANT 4
+
+INLINE Index floorMod(Index i, Index period) {
+  const Index rest = i % period;
+  return rest < 0 ? rest + period : rest;
+}
+
+INLINE bool isOutside(Index i, Index length) { return i < 0 || i >= length; }
+
+// The index to read in place of `i`, however far outside an axis of `length` it is. Always a valid one.
+INLINE Index indexInside(const int mode, Index i, Index length) {
+  if (mode == NEAREST || mode == CONSTANT) return i < 0 ? 0 : i >= length ? length - 1 : i;
+  if (!isOutside(i, length)) return i;
+  if (mode == WRAP) return floorMod(i, length);
+  if (mode == REFLECT) {
+    i = floorMod(i, 2 * length);
+    return i < length ? i : 2 * length - 1 - i;
+  }
+  i = length == 1 ? 0 : floorMod(i, 2 * length - 2);
+  return i < length ? i : 2 * length - 2 - i;
+}

@@ -1,0 +1,114 @@
+#include "filters/formula_names.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <vector>
+
+#include "graph/names.hpp"
+
+namespace clf {
+namespace {
+
+constexpr PerDim<std::string_view> coordinateNames{"batch", "z", "y", "x", "channel"};
+constexpr PerDim<std::string_view> lengthNames{"batches", "depth", "height", "width", "channels"};
+constexpr std::string_view whiteName = "white";
+constexpr std::array<std::pair<std::string_view, double>, 3> numberNames{
+    {{"pi", std::numbers::pi},
+     {"inf", std::numeric_limits<double>::infinity()},
+     {"nan", std::numeric_limits<double>::quiet_NaN()}}};
+
+Shape withChannels(Shape shape, std::int64_t channels) {
+  shape[Channel] = channels;
+  return shape;
+}
+
+}  // namespace
+
+FormulaNames::FormulaNames(const Call& call) : call_(call) {
+  for (const NodeId input : call.inputs) {
+    const Shape& shape = call.flow[input].shape;
+    // Channels need to match only where the formula takes two inputs whole.
+    shape_ = broadcast(shape_, shape_[Channel] == 1 ? shape : withChannels(shape, 1));
+  }
+}
+
+Formula FormulaNames::value(std::string_view name) {
+  auto known = values_.find(name);
+  if (known == values_.end()) known = values_.emplace(name, define(name)).first;
+  return {call_.flow, known->second};
+}
+
+Formula FormulaNames::channel(std::string_view input, double channel) {
+  const Formula whole = value(input);
+  if (inputIndex(input) == call_.inputs.size()) reject("{} is no input, so it has no channels", quoted(input));
+  const std::int64_t count = whole.shape()[Channel];
+  if (channel != std::floor(channel) || channel < 0 || channel >= static_cast<double>(count)) {
+    reject("{0} has the channels {0}[0] to {0}[{1}], not {0}[{2}]", input, count - 1, channel);
+  }
+  const auto [entry, isNew] = channels_.try_emplace({input, static_cast<std::int64_t>(channel)});
+  if (isNew) entry->second = whole[entry->first.second].node();
+  return {call_.flow, entry->second};
+}
+
+NodeId FormulaNames::result(const Formula& formula) const {
+  for (const auto& [name, value] : call_.parameters.given()) {
+    if (!isConstant(name) || values_.contains(name)) continue;
+    std::vector<std::string_view> used;
+    for (const auto& entry : values_) used.push_back(entry.first);
+    reject("f does not use every constant: {}", unknownName("name", name, used));
+  }
+  const bool ownChannels = !channels_.empty() || formula.shape()[Channel] > 1;
+  return call_.flow.spread(formula.node(), ownChannels ? withChannels(shape_, formula.shape()[Channel]) : shape_);
+}
+
+bool FormulaNames::isConstant(std::string_view name) const {
+  return call_.parameters.has(name) && call_.parameters.spec(name).anyName;
+}
+
+std::size_t FormulaNames::inputIndex(std::string_view name) const {
+  const std::size_t count = call_.inputs.size();
+  return name.size() == 1 && !isConstant(name) ? std::min(inputLetters.find(name), count) : count;
+}
+
+NodeId FormulaNames::define(std::string_view name) const {
+  Dataflow& flow = call_.flow;
+  if (isConstant(name)) return flow.constant(call_.parameters.number(name));
+  if (const std::size_t index = inputIndex(name); index < call_.inputs.size()) {
+    const NodeId input = call_.inputs[index];
+    return isComplex(flow[input].type) ? flow.complex(input) : flow.real(input);
+  }
+  for (const Dim dim : allDims) {
+    if (name == coordinateNames[dim]) return flow.coordinate(dim, dim == Channel ? shape_ : withChannels(shape_, 1));
+    if (name == lengthNames[dim]) return flow.constant(static_cast<double>(shape_[dim]));
+  }
+  if (name == whiteName) return flow.constant(call_.white);
+  for (const auto& [known, number] : numberNames) {
+    if (name == known) return flow.literal(number);
+  }
+  rejectUnknown(name);
+}
+
+void FormulaNames::rejectUnknown(std::string_view name) const {
+  const std::size_t count = call_.inputs.size();
+  if (const std::size_t index = inputLetters.find(name); name.size() == 1 && index != std::string_view::npos) {
+    reject("{0} would be input {1}, but the stage has {2}; give it more, or a constant as in {0}=1", name, index + 1,
+           count);
+  }
+  if (std::ranges::find(overloads(), name, &Overload::name) != overloads().end()) {
+    reject("{0} is a function; write {0}(...), or give a constant as in {0}=1", name);
+  }
+  std::vector<std::string_view> known;
+  for (const auto& given : call_.parameters.given()) {
+    if (isConstant(given.first)) known.emplace_back(given.first);
+  }
+  for (std::size_t index = 0; index < count; ++index) known.push_back(inputLetters.substr(index, 1));
+  known.insert(known.end(), coordinateNames.begin(), coordinateNames.end());
+  known.insert(known.end(), lengthNames.begin(), lengthNames.end());
+  known.push_back(whiteName);
+  for (const auto& named : numberNames) known.push_back(named.first);
+  reject("{}", unknownName("name", name, known));
+}
+
+}  // namespace clf
