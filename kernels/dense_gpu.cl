@@ -62,17 +62,18 @@ KERNEL dense_gpu(PARAMETERS) {
     UNROLL for (int j = 0; j < ROWS + SLAB - 1; ++j) tile[j * GROUP_SIZE + item] = values[j];
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (column.stores) {
-      Work sums[ROWS];
-      if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
-        sumSlab(tile + item, weights, SLAB, sums);
-      } else {
-        sumSlab(tile + item, weights, (TAPS_Y - 1) % SLAB + 1, sums);
-      }
-      UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
+    // Work-items that store nothing sum too: PoCL 3 miscompiles a branch on `stores` on both sides of a barrier.
+    local const Work* const own = tile + min(item, TILE * LANES - 1);
+    Work sums[ROWS];
+    if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
+      sumSlab(own, weights, SLAB, sums);
+    } else {
+      sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
     }
-    // Needed after the last slab too: PoCL 3 miscompiles a loop with barriers whose end only some work-items reach.
+    UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   storeColumn(io, &column, column.firstRow, totals);
+  // Without it, PoCL 3 sends every work-item down the branch of the store that the first one takes.
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
