@@ -42,13 +42,13 @@ class Graph {
 
   /// Layouts come as the caller gave them, and are resolved here.
   ValueId addInput(const Layout& layout);
-  ValueId addStage(std::string_view filter, std::span<const ValueId> inputs, std::span<const Parameter> parameters);
+  ValueId addStage(std::string_view name, std::span<const ValueId> inputs, std::span<const Parameter> parameters);
   void addOutput(ValueId value, const std::optional<Layout>& layout);
   void nameValue(const std::string& name, ValueId value);
 
   void setInputLayouts(std::span<const std::pair<ValueId, Layout>> layouts);
   void setOutputLayout(std::size_t output, const std::optional<Layout>& layout);
-  void setParameters(ValueId stage, std::span<const Parameter> parameters);
+  void setParameters(ValueId value, std::span<const Parameter> parameters);
   void setInPlace(std::size_t output, ValueId input);
   void setDoublePrecision(bool asked);
 
