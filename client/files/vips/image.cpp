@@ -16,10 +16,13 @@ void startVips() {
   vips_error_clear();
 }
 
-void checkVips(bool succeeded) {
-  if (succeeded) return;
+std::string vipsComplaint() {
   const std::string errors = vips_error_buffer();
-  refuse("{}", errors.empty() ? "libvips failed without saying why" : errors.substr(0, errors.find('\n')));
+  return errors.empty() ? "libvips gives no reason" : errors.substr(0, errors.find('\n'));
+}
+
+void checkVips(bool succeeded) {
+  if (!succeeded) refuse("{}", vipsComplaint());
 }
 
 Image owned(VipsImage* image) {

@@ -29,7 +29,10 @@ inline constexpr std::array<std::pair<clfilterType, VipsBandFormat>, 9> kBandFor
 /// Call before anything else of libvips.
 void startVips();
 
-/// Unless a call succeeded, refuses with what libvips has to say.
+/// The first error since `startVips`.
+[[nodiscard]] std::string vipsComplaint();
+
+/// Unless a call succeeded, refuses with that.
 void checkVips(bool succeeded);
 
 /// Takes over an image that a call returned, or refuses if it is null.

@@ -13,17 +13,26 @@ namespace {
 
 constexpr int kFirstTransposedOrientation = 5;
 
+/// libvips has no code for the cause, and sometimes no words either.
+Image loaded(VipsImage* image) {
+  if (image == nullptr) refuse("it is truncated, damaged or of a kind that libvips cannot read ({})", vipsComplaint());
+  return Image(image);
+}
+
 /// Reads only the header. The loaders are called by name, so that no part of the path is taken for an option.
 Image open(const std::string& path, Format format) {
   VipsImage* image = nullptr;
-  const auto load = format == Format::Png ? vips_pngload : vips_jpegload;
-  // The JPEG decoder only warns of damage, and fills in gray; the others warn of harmless things.
-  const VipsFailOn failOn = format == Format::Jpeg ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR;
-  checkVips(
-      (format == Format::Tiff
-           ? vips_tiffload(path.c_str(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", failOn, "n", -1, nullptr)
-           : load(path.c_str(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", failOn, nullptr)) == 0);
-  return owned(image);
+  const VipsAccess access = VIPS_ACCESS_SEQUENTIAL;
+  int status = 0;
+  if (format == Format::Png) {
+    status = vips_pngload(path.c_str(), &image, "access", access, "fail_on", VIPS_FAIL_ON_ERROR, nullptr);
+  } else if (format == Format::Jpeg) {
+    // This decoder only warns of damage, and fills in gray.
+    status = vips_jpegload(path.c_str(), &image, "access", access, "fail_on", VIPS_FAIL_ON_WARNING, nullptr);
+  } else {
+    status = vips_tiffload(path.c_str(), &image, "access", access, "fail_on", VIPS_FAIL_ON_ERROR, "n", -1, nullptr);
+  }
+  return loaded(status == 0 ? image : nullptr);
 }
 
 /// An animation's control chunk comes before the pixels, of which libvips would read only the first frame's.
@@ -69,12 +78,7 @@ PictureInfo infoOf(const Image& image, double unitsPerMm) {
 
 /// Decodes every pixel.
 Image upright(const Image& image) {
-  Image decoded(vips_image_copy_memory(image.get()));
-  try {
-    checkVips(decoded != nullptr);
-  } catch (const std::runtime_error& error) {
-    refuse("the file is truncated or damaged ({})", error.what());
-  }
+  Image decoded = loaded(vips_image_copy_memory(image.get()));
   if (vips_image_get_orientation(decoded.get()) == 1) return decoded;
   VipsImage* turned = nullptr;
   checkVips(vips_autorot(decoded.get(), &turned, nullptr) == 0);
