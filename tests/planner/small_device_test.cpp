@@ -1,0 +1,84 @@
+// Plans for devices that offer less than the test device, and runs them on it.
+#include "filters/catalogue.hpp"
+#include "graph/pipeline.hpp"
+#include "planner/planner.hpp"
+#include "reference/linear.hpp"
+#include "runtime/device.hpp"
+#include "runtime/executable.hpp"
+#include "runtime/fixtures.hpp"
+#include "support/accuracy.hpp"
+#include "support/random.hpp"
+
+namespace clf::test {
+namespace {
+
+Graph graphOf(const std::string& pipeline, Type input = Type::F32, Type output = Type::F32) {
+  const Shape shape{.rank = 2, .extents = {1, 1, 40, 300, 1}};
+  Graph graph(catalogue());
+  const ValueId source = graph.addInput({.type = input, .shape = shape});
+  graph.addOutput(addPipeline(graph, pipeline, {&source, 1}), Layout{.type = output, .shape = shape});
+  return graph;
+}
+
+DeviceFacts smallGpu(std::size_t groupSize, std::size_t localBytes) {
+  DeviceFacts facts = deviceFacts(testDevice().id());
+  facts.name = "small";
+  facts.isCpu = facts.hasDouble = false;
+  facts.maxGroupSize = groupSize;
+  facts.localBytes = localBytes;
+  facts.maxArgumentBytes = 256;
+  return facts;
+}
+
+auto failsWith(Status status) { return testing::Throws<Error>(testing::Property(&Error::status, status)); }
+
+TEST(SmallDevice, RefusesDoublePrecisionWhateverAsksForIt) {
+  Graph asked = graphOf("gaussian sigma=1");
+  asked.setDoublePrecision(true);
+  for (const Graph& graph : {asked, graphOf("in0", Type::F64), graphOf("in0", Type::F32, Type::F64),
+                             graphOf("in0", Type::C64, Type::C128), graphOf("convert type=f64")}) {
+    EXPECT_THAT([&] { std::ignore = makeSchedule(graph, smallGpu(256, 32 << 10), {}); },
+                failsWith(static_cast<Status>(CLFILTER_DEVICE_NO_DOUBLE)));
+  }
+}
+
+TEST(SmallDevice, AForcedSolverThatDoesNotFitIsRefused) {
+  EXPECT_THAT(
+      [] { std::ignore = makeSchedule(graphOf("gaussian sigma=2"), smallGpu(16, 1 << 10), {{"separable_gpu"}}); },
+      failsWith(Status::Unsupported));
+}
+
+TEST(SmallDevice, LaunchesFitAndGiveTheRightResult) {
+  Random random;
+  const reference::Array image = random.array(reference::Dims({40, 300})), weights = random.weights({3, 3});
+  const reference::Result expected = reference::convolve(reference::gaussian(image, 4), weights);
+  const Graph graph = graphOf("gaussian sigma=4 | convolve " + weightsText(weights));
+  const cl::Context context(testDevice().context(), true);
+  const cl::Device device(testDevice().id(), true);
+
+  for (const DeviceFacts& facts : {smallGpu(256, 32 << 10), smallGpu(64, 16 << 10), smallGpu(16, 1 << 10)}) {
+    SCOPED_TRACE(facts.maxGroupSize);
+    const Schedule schedule = makeSchedule(graph, facts, {});
+    Executable executable(context, device, schedule, EnqueueChecks(context(), graph, schedule));
+    EXPECT_EQ(executable.description().find("pass 1: separable_gpu") != std::string::npos, facts.maxGroupSize > 16)
+        << executable.description();
+    for (std::size_t pass = 0; pass < schedule.launches.size(); ++pass) {
+      const Launch& launch = schedule.launches[pass];
+      const cl::Kernel kernel(*executable.programs()[pass], launch.kernelName.c_str());
+      EXPECT_LE(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device), facts.localBytes);
+      EXPECT_LE(launch.groupSize, facts.maxGroupSize);
+      EXPECT_LE(launch.arguments.size() + sizeof(cl_ulong) * launch.buffers.size(), facts.maxArgumentBytes);
+      EXPECT_THAT(launch.source, testing::Not(testing::HasSubstr("cl_khr_fp64")));
+    }
+
+    const Buffer input(Floats(image.values.begin(), image.values.end())), output(Floats(image.values.size(), NAN));
+    const clfilterBuffer from{input.get(), 0}, to{output.get(), 0};
+    executable.enqueue({.queue = testDevice().queue(), .inputs = {&from, 1}, .outputs = {&to, 1}, .waitEvents = {}},
+                       false);
+    const Floats result = output.download<float>();
+    EXPECT_TRUE(isAccurate({reference::Array(image.dims, {result.begin(), result.end()})}, expected));
+  }
+}
+
+}  // namespace
+}  // namespace clf::test
