@@ -32,7 +32,7 @@ typedef cl_int clfilterStatus;
 #define CLFILTER_BUFFER_TOO_SMALL 4  /* a layout reaches outside its buffer, or the scratch is short */
 #define CLFILTER_BUFFER_OVERLAP 5    /* an output or the scratch shares bytes with another buffer */
 #define CLFILTER_INVALID_PLAN 6      /* not a live plan, or a plan without outputs */
-#define CLFILTER_INVALID_PARAMETER 7 /* a bad argument, layout, filter parameter or pipeline text */
+#define CLFILTER_INVALID_PARAMETER 7 /* a bad argument, layout, filter parameter, pipeline text or plan file */
 #define CLFILTER_BUILD_FAILED 8      /* the device's compiler failed; the message holds its log */
 #define CLFILTER_UNSUPPORTED 9       /* a valid request that this library or device cannot serve */
 #define CLFILTER_INTERNAL_ERROR 10   /* a fault in clfilter itself */
@@ -142,6 +142,16 @@ CLFILTER_API clfilterStatus clfilterSetStageParameters(clfilterPlan plan, clfilt
 CLFILTER_API clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value);
 CLFILTER_API clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value,
                                                   size_t* size);
+
+/* ---- Plan files ---- */
+
+#define CLFILTER_LOAD_ALLOW_CODE 1U /* the text may hold `custom` stages, which run with the process's rights */
+
+/* Versioned JSON with all that clfilterCopyPlan copies. */
+CLFILTER_API clfilterStatus clfilterSavePlan(clfilterPlan plan, size_t capacity, char* json, size_t* size);
+
+/* A new plan, not baked, whose values have the numbers that they had when it was saved. */
+CLFILTER_API clfilterStatus clfilterLoadPlan(cl_context context, const char* json, cl_uint flags, clfilterPlan* plan);
 
 /* ---- Baking and running ---- */
 

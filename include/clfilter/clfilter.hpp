@@ -226,6 +226,15 @@ class Plan {
     other.plan_.reset(ask<clfilterPlan>(clfilterCopyPlan, context.raw));
     return other;
   }
+  /// The JSON of a plan file.
+  [[nodiscard]] std::string save() const { return detail::getText(clfilterSavePlan, get()); }
+  [[nodiscard]] static Plan load(detail::Handle<cl_context> context, const std::string& json, cl_uint flags = 0) {
+    clfilterPlan plan = nullptr;
+    detail::check(clfilterLoadPlan(context.raw, json.c_str(), flags, &plan));
+    Plan loaded;
+    loaded.plan_.reset(plan);
+    return loaded;
+  }
 
   Value addInput(const Layout& layout) { return ask<Value>(clfilterAddInput, &layout); }
   Value addStage(const std::string& filter, const Values& inputs, const std::vector<Parameter>& parameters = {}) {

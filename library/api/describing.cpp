@@ -40,12 +40,13 @@ clfilterStatus inspect(clfilterPlan handle, const Read& reader) {
 template <typename T>
 T stageParameter(const Graph& graph, clfilterValue stage, const char* name) {
   const Parameters& parameters = graph.stage(stage).parameters;
-  const ParameterSpec& spec = parameters.spec(textArgument(name, "name"));
+  const std::string_view asked = textArgument(name, "name");
+  const ParameterSpec& spec = parameters.spec(asked);
   if (spec.takesText() != std::is_same_v<T, std::string>) {
-    reject("parameter {} is read with {}", quoted(spec.name),
+    reject("parameter {} is read with {}", quoted(asked),
            spec.takesText() ? "clfilterGetStageText" : "clfilterGetStageNumbers");
   }
-  const T* value = std::get_if<T>(&parameters.value(spec.name));
+  const T* value = std::get_if<T>(&parameters.value(asked));
   return value != nullptr ? *value : T();
 }
 
@@ -62,6 +63,19 @@ clfilterStatus clfilterCopyPlan(clfilterPlan plan, cl_context context, clfilterP
   return withPlan(plan, [&](const Plan& original) {
     clfilterPlan& handle = required(copy, "copy");
     handle = registerPlan(std::make_shared<Plan>(context, original.recipe()));
+  });
+}
+
+clfilterStatus clfilterSavePlan(clfilterPlan plan, size_t capacity, char* json, size_t* size) {
+  return withPlan(plan, [&](const Plan& live) { returnText(live.recipe().save(), capacity, json, size); });
+}
+
+clfilterStatus clfilterLoadPlan(cl_context context, const char* json, cl_uint flags, clfilterPlan* plan) {
+  return guarded([&] {
+    clfilterPlan& handle = required(plan, "plan");
+    if ((flags & ~CLFILTER_LOAD_ALLOW_CODE) != 0) reject("unknown flags: {:#x}", flags & ~CLFILTER_LOAD_ALLOW_CODE);
+    const Code code = (flags & CLFILTER_LOAD_ALLOW_CODE) != 0 ? Code::Allowed : Code::Refused;
+    handle = registerPlan(std::make_shared<Plan>(context, Recipe::load(catalogue(), textArgument(json, "json"), code)));
   });
 }
 

@@ -19,6 +19,7 @@ Filter openFilter();
 Filter closeFilter();
 Filter convertFilter();
 Filter exprFilter();
+Filter customFilter();
 Filter cropFilter();
 Filter padFilter();
 Filter sobelFilter();
@@ -43,6 +44,7 @@ Catalogue catalogue() {
       closeFilter(),
       convertFilter(),
       exprFilter(),
+      customFilter(),
       cropFilter(),
       padFilter(),
       sobelFilter(),

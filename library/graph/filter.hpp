@@ -31,6 +31,7 @@ struct Filter {
   /// Rejects what the parameter declarations cannot, and returns the result.
   NodeId (*lower)(const Call& call) = nullptr;
   std::size_t minInputs = 1, maxInputs = 1;
+  bool isCode = false;  ///< Its parameters are compiled and run, so a plan file needs the caller's leave to hold it.
 };
 
 using Catalogue = std::span<const Filter>;

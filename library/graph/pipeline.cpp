@@ -83,9 +83,7 @@ class PipelineParser {
     Scanner ahead = scanner_;
     const std::string_view name = ahead.takeName();
     if (name.empty() || !ahead.take("=")) return {};
-    if (name.size() > 2 && name.starts_with("in") && name.find_first_not_of("0123456789", 2) == std::string::npos) {
-      scanner_.rejectAt(scanner_.position(), fmt::format("{} is kept for an input; choose another name", quoted(name)));
-    }
+    at(scanner_.position(), [&] { checkValueName(name); });
     scanner_ = ahead;
     return std::string(name);
   }
@@ -174,6 +172,15 @@ class PipelineParser {
 };
 
 }  // namespace
+
+void checkValueName(std::string_view name) {
+  if (name.empty() || Scanner(name, Scanner::LineEnds::AreTokens).takeName() != name) {
+    reject("{} is no name; use letters, digits and underscores, and begin with no digit", quoted(name));
+  }
+  if (name.size() > 2 && name.starts_with("in") && name.find_first_not_of("0123456789", 2) == std::string::npos) {
+    reject("{} is kept for an input; choose another name", quoted(name));
+  }
+}
 
 ValueId addPipeline(Graph& graph, std::string_view text, std::span<const ValueId> inputs) {
   if (text.size() > maxPipelineBytes)

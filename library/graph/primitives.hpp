@@ -79,6 +79,13 @@ struct Shift {
   std::optional<BorderMode> border{};
 };
 
+struct CustomCode;
+
+/// The caller's own function of the operands, in the working precision.
+struct Custom {
+  std::shared_ptr<const CustomCode> code;
+};
+
 // ---- Primitives that need a solver ----
 
 /// Puts its operand, with all that is fused into it, in memory.
@@ -145,8 +152,8 @@ struct Quantile : Reduction {
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
-using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Copy, Separable,
-                               Dense, Box, Rank, Reduce, Histogram, Quantile, Temporary>;
+using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Copy,
+                               Separable, Dense, Box, Rank, Reduce, Histogram, Quantile, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);

@@ -17,9 +17,12 @@ bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
 }  // namespace
 
+std::string_view withoutByteOrderMark(std::string_view text) {
+  return text.starts_with(byteOrderMark) ? text.substr(byteOrderMark.size()) : text;
+}
+
 Scanner::Scanner(std::string_view text, LineEnds lineEnds)
-    : text_(text.starts_with(byteOrderMark) ? text.substr(byteOrderMark.size()) : text),
-      blanks_(lineEnds == LineEnds::AreBlank ? whiteSpace : " \t") {
+    : text_(withoutByteOrderMark(text)), blanks_(lineEnds == LineEnds::AreBlank ? whiteSpace : " \t") {
   advance(0);
 }
 

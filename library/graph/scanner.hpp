@@ -7,6 +7,8 @@
 
 namespace clf {
 
+[[nodiscard]] std::string_view withoutByteOrderMark(std::string_view text);
+
 /// Walks through a caller's text for a parser. Blanks, and comments from `#` to the line's end, are skipped.
 class Scanner {
  public:

@@ -169,6 +169,7 @@ class IoWriter {
       code_.calculates = true;
       return operationCode(apply->operation, flow_.types(node.operands), operands);
     }
+    if (std::holds_alternative<Custom>(node.primitive)) return code_.custom.call(node, operands);
     if (const auto* shift = std::get_if<Shift>(&node.primitive);
         shift != nullptr && shift->border == BorderMode::Constant) {
       std::string outside = "false";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/dataflow.hpp"
+#include "planner/custom_calls.hpp"
 #include "planner/pass.hpp"
 
 namespace clf {
@@ -12,6 +13,7 @@ namespace clf {
 struct IoCode {
   std::string functions;
   std::vector<Field> fields;
+  CustomCalls custom;
   bool calculates = false;  ///< They need the kernel files that define the operations.
 };
 

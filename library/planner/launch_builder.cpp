@@ -43,7 +43,7 @@ bool writesInPlace(const Pass& pass, const Surroundings& surroundings) {
 
 std::string preamble(const Kernel& kernel, const Dataflow& flow, bool longIndex) {
   std::string code;
-  if (flow.working() == Type::F64) code += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#define DOUBLE 1\n";
+  if (flow.working() == Type::F64) code.append(doubleExtension).append("#define DOUBLE 1\n");
   code += fmt::format("#define WORK {}\n#define GROUP_SIZE {}\n#define CHANNELS {}\n", variableCode(flow.working()),
                       kernel.groupSize, flow[kernel.result].shape[Channel]);
   for (const Define& define : kernel.defines) code += fmt::format("#define {} {}\n", define.name, define.text);
@@ -113,9 +113,10 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   launch.source = preamble(kernel, flow, longIndex);
   for (const std::string_view file : {"common", "convert", "border_modes"}) launch.source += kernelFile(file);
   if (io.calculates) launch.source.append(kernelFile("maths")).append(kernelFile("complex"));
-  launch.source += declarations(pass, surroundings, block.members, spilled) + io.functions;
+  launch.source += declarations(pass, surroundings, block.members, spilled) + io.custom.prototypes() + io.functions;
   for (const std::string_view file : kernel.needs) launch.source += kernelFile(file);
   launch.source += kernelFile(kernel.name);
+  io.custom.addUnits(launch);
   return launch;
 }
 

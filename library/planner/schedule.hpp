@@ -15,6 +15,12 @@ struct Location {
   std::uint64_t offset = 0;  ///< Within the scratch, in bytes.
 };
 
+/// OpenCL C that is compiled by itself, and linked with a kernel.
+struct Unit {
+  std::string label;  ///< For messages.
+  std::string source;
+};
+
 /// One kernel launch. The kernel's parameters are a struct by value, then a pointer for each of `buffers`.
 ///
 /// The struct begins with 64-bit words that the runtime fills in: the number of groups, then for each buffer the byte
@@ -22,6 +28,8 @@ struct Location {
 /// past the count returns at once. So the grid may be rounded up, and a count of 0 makes a launch that touches nothing.
 struct Launch {
   std::string source;
+  std::vector<Unit> units;
+  std::string linkAdvice;  ///< Whole lines, for the message if the link fails.
   std::string kernelName;
   std::size_t groupSize = 1;
   std::uint64_t groups = 0;

@@ -8,6 +8,8 @@
 // Element types in OpenCL C.
 namespace clf {
 
+inline constexpr std::string_view doubleExtension = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+
 /// In memory, and in a variable. They differ only for f16, which a variable holds as a float.
 [[nodiscard]] std::string_view storageCode(Type type);
 [[nodiscard]] std::string_view variableCode(Type type);

@@ -5,6 +5,8 @@
 #include <string>
 #include <tuple>
 
+#include "runtime/compiler.hpp"
+
 namespace clf {
 namespace {
 
@@ -40,7 +42,7 @@ class Slots {
 
 SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
   static Slots& slots = *new Slots;  // Never destroyed, since other threads may outlive `main`.
-  const std::shared_ptr<Slot> slot = slots.find(context, device, launch.source);
+  const std::shared_ptr<Slot> slot = slots.find(context, device, wholeSource(launch));
   const std::scoped_lock lock(slot->building);
   Origin origin = Origin::MemoryCache;
   if (slot->program() == nullptr) {

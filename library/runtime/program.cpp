@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/cache_entry.hpp"
+#include "runtime/compiler.hpp"
 #include "runtime/device.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/launcher.hpp"
@@ -15,32 +16,16 @@
 namespace clf {
 namespace {
 
-cl_int buildFor(const cl::Program& program, const cl::Device& device, const std::string& options) {
-  return clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr);
-}
-
 std::optional<cl::Program> fromBinary(const cl::Context& context, const cl::Device& device, const Launch& launch,
                                       const std::string& binary, const std::string& options) {
   try {
     const cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}});
-    if (buildFor(program, device, options) != CL_SUCCESS) return std::nullopt;
+    if (clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr) != CL_SUCCESS) return std::nullopt;
     const cl::Kernel present(program, launch.kernelName.c_str());
     return program;
   } catch (const cl::Error&) {
     return std::nullopt;
   }
-}
-
-cl::Program fromSource(const cl::Context& context, const cl::Device& device, const Launch& launch,
-                       const std::string& options) {
-  cl::Program program(context, launch.source);
-  const cl_int status = buildFor(program, device, options);
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    fail(Status::BuildFailed, "{} does not compile for {}:\n{}", launch.kernelName, deviceLabel(device()),
-         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
-  }
-  checkCall(status, "clBuildProgram");
-  return program;
 }
 
 /// Launches no groups. PoCL finishes compiling only now, and a binary fetched earlier would lack that work. It is also
@@ -93,7 +78,7 @@ std::mutex& mutexFor(const std::string& key) {
 
 BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
   const Toolchain toolchain = toolchainOf(device());
-  const std::string key = cacheKey(toolchain, launch.source);
+  const std::string key = cacheKey(toolchain, wholeSource(launch));
   const DiskCache cache = DiskCache::fromEnvironment();
   const std::scoped_lock lock(mutexFor(key));
   if (const auto binary = cache.load(key)) {
@@ -101,7 +86,7 @@ BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, 
       return {std::move(*program), Origin::DiskCache};
     }
   }
-  cl::Program program = fromSource(context, device, launch, toolchain.options);
+  cl::Program program = compileLaunch(context, device, launch, toolchain.options);
   launchDry(context, device, program, launch);
   if (cache.enabled) cache.store(key, binaryOf(context, program));
   return {std::move(program), Origin::Compiled};

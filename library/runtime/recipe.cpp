@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "graph/error.hpp"
 #include "graph/names.hpp"
@@ -47,5 +48,21 @@ const Option& findOption(std::string_view name) {
 void Recipe::setOption(std::string_view name, std::string_view value) { findOption(name).set(*this, value); }
 
 std::string Recipe::option(std::string_view name) const { return findOption(name).get(*this); }
+
+std::string Recipe::save() const {
+  // Defaults stay out, so that a release with more options still writes files that older ones read.
+  const Recipe blank{Graph(graph.catalogue())};
+  OptionValues changed;
+  for (const Option& each : options) {
+    if (each.get(*this) != each.get(blank)) changed.emplace(each.name, each.get(*this));
+  }
+  return writePlanFile(graph, changed);
+}
+
+Recipe Recipe::load(Catalogue catalogue, std::string_view text, Code code) {
+  Recipe recipe{Graph(catalogue)};
+  readPlanFile(text, code, recipe.graph, std::bind_front(&Recipe::setOption, &recipe));
+  return recipe;
+}
 
 }  // namespace clf

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "graph/graph.hpp"
+#include "graph/plan_file.hpp"
 #include "planner/planner.hpp"
 
 namespace clf {
@@ -15,6 +16,10 @@ struct Recipe {
 
   void setOption(std::string_view name, std::string_view value);
   [[nodiscard]] std::string option(std::string_view name) const;
+
+  /// As a plan file.
+  [[nodiscard]] std::string save() const;
+  [[nodiscard]] static Recipe load(Catalogue catalogue, std::string_view text, Code code);
 };
 
 }  // namespace clf

@@ -58,6 +58,37 @@ cl_device_id subDevice(cl_device_id device) {
   return part;
 }
 
+Plan linkedPlan(cl_context context, const std::string& modules) {
+  return {context, "custom source='T sums(T); T apply(T a) { return sums(a); }' " + modules,
+          clfilter::Layout(CLFILTER_F32, {ramp.size()})};
+}
+
+void expectModulesOnBoth(const Pair& pair) {
+  const ScopedDiskCache cache;
+  for (const bool cached : {false, true}) {
+    Plan plan = linkedPlan(pair.context.get(), "mine='T sums(T a) { return a < 5 ? 3 * a : 9; }'");
+    // The second device goes first: drivers mistake the slots of a program that is not for their first.
+    plan.bakeForDevices({pair.b, pair.a});
+    EXPECT_EQ(origin(plan, pair.b), cached ? "disk cache" : "compiled");
+    EXPECT_EQ(run(plan, pair.queueA.get()), rampSums);
+    EXPECT_EQ(run(plan, pair.queueB.get()), rampSums);
+  }
+}
+
+TEST(Devices, ModulesAreLinkedForEqualDevices) { onPocl(equalDevices, expectModulesOnBoth); }
+
+TEST(Devices, ModulesAreLinkedForDifferentDevices) { onPocl(differentDevices, expectModulesOnBoth); }
+
+TEST(Devices, AFailedLinkNamesItsCause) {
+  onPocl(equalDevices, [](const Pair& pair) {
+    EXPECT_TRUE(refused([&] { linkedPlan(pair.context.get(), "").bake(); }, CLFILTER_BUILD_FAILED,
+                        "sums is declared, but no module defines it"));
+    const std::string twice = "one='T sums(T a) { return 1; }' two='T sums(T a) { return 2; }'";
+    EXPECT_TRUE(refused([&] { linkedPlan(pair.context.get(), twice).bake(); }, CLFILTER_BUILD_FAILED,
+                        "sums is defined more than once"));
+  });
+}
+
 TEST(Devices, APlanRunsOnlyWhereItIsBaked) {
   onPocl(equalDevices, [](const Pair& pair) {
     Plan planA = sumPlan(pair.context.get()), planB = sumPlan(pair.context.get());

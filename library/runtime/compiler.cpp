@@ -1,0 +1,65 @@
+#include "runtime/compiler.hpp"
+
+#include <vector>
+
+#include "runtime/device.hpp"
+#include "runtime/status.hpp"
+
+// CLHPP's wrappers for compiling and linking pass no device list, and both steps need the same one.
+
+namespace clf {
+namespace {
+
+void checkCompiled(cl_int status, std::string_view call, const cl::Program& program, const cl::Device& device,
+                   std::string_view label) {
+  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE) {
+    fail(Status::BuildFailed, "{} does not compile for {}:\n{}", label, deviceLabel(device()),
+         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+  }
+  checkCall(status, call);
+}
+
+cl::Program compileAndLink(const cl::Context& context, const cl::Device& device, const Launch& launch,
+                           const std::string& options) {
+  std::vector<cl::Program> objects;
+  std::vector<cl_program> handles;
+  const auto compile = [&](const std::string& source, std::string_view label) {
+    const cl::Program& object = objects.emplace_back(context, source);
+    checkCompiled(clCompileProgram(object(), 1, &device(), options.c_str(), 0, nullptr, nullptr, nullptr, nullptr),
+                  "clCompileProgram", object, device, label);
+    handles.push_back(object());
+  };
+  for (const Unit& unit : launch.units) compile(unit.source, unit.label);
+  compile(launch.source, launch.kernelName);
+
+  cl_int status = CL_SUCCESS;
+  cl::Program program(clLinkProgram(context(), 1, &device(), "", static_cast<cl_uint>(handles.size()), handles.data(),
+                                    nullptr, nullptr, &status));
+  if (status == CL_LINK_PROGRAM_FAILURE || status == CL_BUILD_PROGRAM_FAILURE) {
+    fail(Status::BuildFailed,
+         "the custom code does not link for {}; whatever it uses needs exactly one definition:\n{}{}",
+         deviceLabel(device()), launch.linkAdvice,
+         program() != nullptr ? program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device) : "the driver gives no log");
+  }
+  checkCall(status, "clLinkProgram");
+  return program;
+}
+
+}  // namespace
+
+cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, const Launch& launch,
+                          const std::string& options) {
+  if (!launch.units.empty()) return compileAndLink(context, device, launch, options);
+  cl::Program program(context, launch.source);
+  checkCompiled(clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr), "clBuildProgram", program,
+                device, launch.kernelName);
+  return program;
+}
+
+std::string wholeSource(const Launch& launch) {
+  std::string text = launch.source;
+  for (const Unit& unit : launch.units) text += fmt::format("\nunit of {} bytes\n{}", unit.source.size(), unit.source);
+  return text;
+}
+
+}  // namespace clf
