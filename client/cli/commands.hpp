@@ -11,10 +11,11 @@
 namespace clf::client {
 
 struct PlanOptions {
-  std::string pipeline;
+  std::string pipeline, planFile;  ///< One of them is empty.
+  bool allowCode = false;
+  std::string savePlan;
   std::string device;
-  std::string solver = "auto";
-  std::string precision = "auto";
+  std::optional<std::string> solver, precision;
 };
 
 struct RunOptions {
@@ -34,6 +35,8 @@ struct ShapeOptions {
 void printDevices();
 /// All of them in brief, or the one with this name in full.
 void printFilters(const std::string& name);
+/// The page docs/filters.md.
+void printFilterReference();
 void printCache();
 void clearCache();
 

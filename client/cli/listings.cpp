@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <clfilter/clfilter.hpp>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
@@ -19,7 +21,8 @@ std::string text(const Json& object, const char* key) { return object.at(key).ge
 std::string formOf(const Json& parameter) {
   const std::string form = text(parameter, "form");
   const std::string number = parameter.value("integer", false) ? "integer" : "number";
-  if (form == "word") return fmt::format("{}", fmt::join(parameter.at("words").get<std::vector<std::string>>(), "|"));
+  if (form == "word")
+    return fmt::format("one of {}", fmt::join(parameter.at("words").get<std::vector<std::string>>(), ", "));
   if (form == "per_axis") return number + ", or one for each axis";
   if (form == "list") return "list of " + number + "s";
   return form == "number" ? number : form;
@@ -44,14 +47,65 @@ void printInBrief(const Json& filter) {
   fmt::print("{}  [{}]\n    {}\n", text(filter, "name"), fmt::join(parameters, " "), text(filter, "help"));
 }
 
-void printInFull(const Json& filter) {
+std::string inputCount(const Json& filter) {
   const int fewest = filter.at("min_inputs");
   const int most = filter.at("max_inputs");
-  fmt::print("{}: {}\ninputs: {}{}\n", text(filter, "name"), text(filter, "help"), fewest,
-             most > fewest ? fmt::format(" to {}", most) : "");
+  return most > fewest ? fmt::format("{} to {}", fewest, most) : std::to_string(fewest);
+}
+
+void printInFull(const Json& filter) {
+  fmt::print("{}: {}\ninputs: {}\n", text(filter, "name"), text(filter, "help"), inputCount(filter));
   for (const Json& parameter : filter.at("parameters")) {
     fmt::print("\n  {} ({})\n      {}\n", text(parameter, "name"), termsOf(parameter), text(parameter, "help"));
   }
+}
+
+std::string asMarkdown(std::string_view plain) {
+  std::string escaped;
+  for (const char letter : plain) {
+    if (std::string_view("\\`*|<[").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+void printParameterTable(const std::vector<Json>& parameters) {
+  if (!parameters.empty()) fmt::print("\n| Parameter | Value | Meaning |\n|---|---|---|\n");
+  for (const Json& parameter : parameters) {
+    fmt::print("| `{}` | {} | {} |\n", text(parameter, "name"), termsOf(parameter),
+               asMarkdown(text(parameter, "help")));
+  }
+}
+
+/// For each name, its commonest declaration, if enough filters have just that one.
+std::vector<Json> sharedParameters(const Json& filters) {
+  constexpr int kFewestSharers = 3;
+  std::map<std::string, std::map<std::string, int>> uses;
+  for (const Json& filter : filters) {
+    for (const Json& parameter : filter.at("parameters")) ++uses[text(parameter, "name")][parameter.dump()];
+  }
+  std::vector<Json> shared;
+  for (const auto& named : uses) {
+    const auto commonest = std::ranges::max_element(named.second, {}, [](const auto& use) { return use.second; });
+    if (commonest->second >= kFewestSharers) shared.push_back(Json::parse(commonest->first));
+  }
+  return shared;
+}
+
+void printSection(const Json& filter, const std::vector<Json>& shared) {
+  fmt::print("\n## {}\n\n{}\n", text(filter, "name"), asMarkdown(text(filter, "help")));
+  if (inputCount(filter) != "1") fmt::print("\nInputs: {}.\n", inputCount(filter));
+  std::vector<Json> own;
+  std::vector<std::string> links;
+  for (const Json& parameter : filter.at("parameters")) {
+    if (std::ranges::find(shared, parameter) == shared.end()) {
+      own.push_back(parameter);
+    } else {
+      links.push_back(fmt::format("[`{}`](#shared-parameters)", text(parameter, "name")));
+    }
+  }
+  printParameterTable(own);
+  if (!links.empty()) fmt::print("\n{} {}.\n", own.empty() ? "Takes" : "Also", fmt::join(links, ", "));
 }
 
 }  // namespace
@@ -73,6 +127,21 @@ void printFilters(const std::string& name) {
     if (name == names.emplace_back(text(filter, "name"))) return printInFull(filter);
   }
   if (!name.empty()) refuse("there is no filter '{}'; the filters are {}", name, fmt::join(names, ", "));
+}
+
+void printFilterReference() {
+  const Json filters = Json::parse(clfilter::catalogue()).at("filters");
+  std::vector<std::string> links;
+  for (const Json& filter : filters) links.push_back(fmt::format("[`{0}`](#{0})", text(filter, "name")));
+  fmt::print(
+      "# Filter reference\n\n`clfilter filters --markdown` writes this page from the library's catalogue. A filter "
+      "takes "
+      "one input unless its\nsection says otherwise. Numbers for each axis go slowest axis first.\n\n{}\n"
+      "\n## Shared parameters\n",
+      fmt::join(links, ",\n"));
+  const std::vector<Json> shared = sharedParameters(filters);
+  printParameterTable(shared);
+  for (const Json& filter : filters) printSection(filter, shared);
 }
 
 void printCache() {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 #include <new>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "files/array.hpp"
@@ -23,7 +24,7 @@ struct Arguments {
   RunOptions run;
   ShapeOptions shape;
   std::string filter;
-  bool json = false;
+  bool json = false, markdown = false;
 };
 
 std::size_t parseCount(const std::string& option, const std::string& text) {
@@ -58,12 +59,22 @@ void addType(CLI::App& command, Target& target, const std::string& help) {
 
 CLI::App& addPlanCommand(CLI::App& app, const std::string& name, const std::string& help, PlanOptions& options) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("PIPELINE", options.pipeline, "Such as 'gaussian sigma=2 | convert type=u8'")->required();
+  command.add_option("PIPELINE", options.pipeline, "Such as 'gaussian sigma=2 | convert type=u8'");
+  CLI::Option* planFile = command.add_option("--plan", options.planFile, "A plan file, in place of PIPELINE");
+  command.add_flag("--allow-code", options.allowCode, "Lets that file hold custom stages, which are code")
+      ->needs(planFile);
+  command.add_option("--save-plan", options.savePlan, "Also writes the plan to this file");
   command.add_option("--device", options.device, "An index, gpu, cpu or part of a name (default: the best)");
   command.add_option("--solver", options.solver, "A comma list of solvers to force (default: auto)");
   command.add_option("--precision", options.precision, "double works in f64 whatever the types")
       ->check(CLI::IsMember({"auto", "double"}));
   return command;
+}
+
+void requireOnePlan(const CLI::App& command) {
+  if ((command.count("PIPELINE") > 0) == (command.count("--plan") > 0)) {
+    throw CLI::ValidationError("PIPELINE", "give either a pipeline or --plan");
+  }
 }
 
 void addShapeOptions(CLI::App& command, ShapeOptions& options) {
@@ -85,7 +96,7 @@ void addShapeOptions(CLI::App& command, ShapeOptions& options) {
 void addRun(CLI::App& app, Arguments& arguments) {
   RunOptions& options = arguments.run;
   CLI::App& command = addPlanCommand(app, "run", "Filter files", arguments.plan);
-  command.add_option("IN", options.inputs, ".npy, PNG, JPEG or TIFF files: in0, in1 and so on")->required();
+  command.add_option("IN", options.inputs, ".npy, PNG, JPEG or TIFF files: in0, in1 and so on");
   command.add_option("-o,--output", options.output, "The result; its ending gives the format")->required();
   addType(command, options.type, "Of the output (default: the natural type for .npy, else the first input's)");
   addParsed(command, "--axes", "Such as yxc or byx; or a comma list, one for each input", [&](const std::string& text) {
@@ -95,6 +106,12 @@ void addRun(CLI::App& app, Arguments& arguments) {
     }
   });
   command.callback([&] {
+    if (command.count("--plan") == 0) {
+      requireOnePlan(command);
+    } else if (command.count("PIPELINE") > 0) {
+      options.inputs.insert(options.inputs.begin(), std::exchange(arguments.plan.pipeline, ""));
+    }
+    if (options.inputs.empty()) throw CLI::RequiredError("IN");
     if (options.axes.size() > 1 && options.axes.size() != options.inputs.size()) {
       throw CLI::ValidationError("--axes", "give one set of axes, or one for each input");
     }
@@ -106,19 +123,26 @@ void addCommands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("devices", "List the OpenCL devices")->callback(printDevices);
 
   CLI::App& filters = *app.add_subcommand("filters", "List the filters, or describe one");
-  filters.add_option("NAME", arguments.filter, "A filter");
-  filters.callback([&] { printFilters(arguments.filter); });
+  CLI::Option* name = filters.add_option("NAME", arguments.filter, "A filter");
+  filters.add_flag("--markdown", arguments.markdown, "Print the whole reference as Markdown")->excludes(name);
+  filters.callback([&] { arguments.markdown ? printFilterReference() : printFilters(arguments.filter); });
 
   addRun(app, arguments);
 
   CLI::App& explainer = addPlanCommand(app, "explain", "Bake a pipeline and show its passes", arguments.plan);
   addShapeOptions(explainer, arguments.shape);
-  explainer.callback([&] { explain(arguments.plan, arguments.shape); });
+  explainer.callback([&] {
+    requireOnePlan(explainer);
+    explain(arguments.plan, arguments.shape);
+  });
 
   CLI::App& bencher = addPlanCommand(app, "bench", "Time a pipeline beside a plain copy", arguments.plan);
   addShapeOptions(bencher, arguments.shape);
   bencher.add_flag("--json", arguments.json, "Print one JSON object");
-  bencher.callback([&] { bench(arguments.plan, arguments.shape, arguments.json); });
+  bencher.callback([&] {
+    requireOnePlan(bencher);
+    bench(arguments.plan, arguments.shape, arguments.json);
+  });
 
   CLI::App& cache = *app.add_subcommand("cache", "Look after the cache of compiled kernels")->require_subcommand(1);
   cache.add_subcommand("list", "List its entries")->callback(printCache);

@@ -16,22 +16,24 @@ clfilter::Layout inputLayout(const ShapeOptions& options) {
   return {options.type, options.shape, options.channels, options.batch};
 }
 
-/// The output has the inputs' type, unless the pipeline turns real numbers into complex ones or back.
-clfilter::Plan bakedPlan(const Workbench& workbench, const ShapeOptions& options) {
-  clfilter::Plan plan = workbench.plan(std::vector(options.inputs, inputLayout(options)));
+/// The output has the inputs' type, unless a plan file names another, or real numbers turn into complex ones or back.
+clfilter::Plan bakedPlan(const Workbench& workbench, const PlanOptions& planOptions, const ShapeOptions& options) {
+  auto [plan, hasOutputType] = workbench.plan(std::vector(options.inputs, inputLayout(options)));
+  const PendingSave save(planOptions, plan);
   const clfilter::Layout natural = plan.outputLayout();
-  if (typeInfo(natural.type).isComplex() == typeInfo(options.type).isComplex()) {
+  if (!hasOutputType && typeInfo(natural.type).isComplex() == typeInfo(options.type).isComplex()) {
     plan.setOutputLayout(0, withType(natural, options.type));
   }
   plan.bake(workbench.queue());
-  return plan;
+  save.write();
+  return std::move(plan);
 }
 
 }  // namespace
 
 void explain(const PlanOptions& planOptions, const ShapeOptions& options) {
   const Workbench workbench(planOptions);
-  const std::string description = bakedPlan(workbench, options).describe(workbench.device().id);
+  const std::string description = bakedPlan(workbench, planOptions, options).describe(workbench.device().id);
   fmt::print("{}{}", description, description.ends_with('\n') ? "" : "\n");
 }
 
@@ -42,7 +44,7 @@ void bench(const PlanOptions& planOptions, const ShapeOptions& options, bool jso
     if (length > 1) lengths.push_back(length);
   }
   const std::size_t inputBytes = checkedBytes(lengths, clfilter::elementSize(options.type), workbench.maxBufferBytes());
-  const clfilter::Plan plan = bakedPlan(workbench, options);
+  const clfilter::Plan plan = bakedPlan(workbench, planOptions, options);
   const std::size_t outputBytes = plan.outputLayout().packedBytes();
 
   std::vector<clfilter::Buffer> inputs;

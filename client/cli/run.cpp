@@ -12,16 +12,6 @@
 namespace clf::client {
 namespace {
 
-/// Puts the file's name before the message of any failure.
-template <typename Action>
-auto about(const std::string& path, Action action) {
-  try {
-    return action();
-  } catch (const std::runtime_error& error) {
-    refuse("{}: {}", path, error.what());
-  }
-}
-
 struct Inputs {
   ArrayInfo first;  ///< With its axes in the file's order.
   std::vector<clfilter::Layout> layouts;
@@ -50,11 +40,17 @@ bool changesDepth(Format format, clfilterType from, clfilterType to) {
   return format != Format::Npy && std::min(from, to) == CLFILTER_U8 && std::max(from, to) == CLFILTER_U16;
 }
 
-clfilter::Layout outputLayout(const clfilter::Layout& natural, const ArrayInfo& first, Format format,
-                              std::optional<clfilterType> requested) {
-  clfilter::Layout layout = withType(natural, requested.value_or(format == Format::Npy ? natural.type : first.type));
+clfilter::Layout outputLayout(clfilter::Layout layout, bool hasType, const ArrayInfo& first, Format format) {
+  if (!hasType) layout = withType(layout, format == Format::Npy ? layout.type : first.type);
   if (changesDepth(format, first.type, layout.type)) layout.flags |= CLFILTER_LAYOUT_RESCALE;
   return layout;
+}
+
+void checkSparesData(const std::string& planPath, const RunOptions& options) {
+  const auto isPlanPath = [&](const std::string& path) { return isSameFile(path, planPath); };
+  if (isPlanPath(options.output) || std::ranges::any_of(options.inputs, isPlanPath)) {
+    refuse("{}: the file for --save-plan is also an input or the output", planPath);
+  }
 }
 
 }  // namespace
@@ -62,11 +58,16 @@ clfilter::Layout outputLayout(const clfilter::Layout& natural, const ArrayInfo& 
 void run(const PlanOptions& planOptions, const RunOptions& options) {
   const Format format = about(options.output, [&] { return outputFormat(options.output); });
   about(options.output, [&] { checkReplaceable(options.output); });
+  if (!planOptions.savePlan.empty()) checkSparesData(planOptions.savePlan, options);
   Workbench workbench(planOptions);
   const Inputs inputs = uploadInputs(workbench, options);
 
-  clfilter::Plan plan = workbench.plan(inputs.layouts);
-  const clfilter::Layout layout = outputLayout(plan.outputLayout(), inputs.first, format, options.type);
+  PreparedPlan prepared = workbench.plan(inputs.layouts);
+  clfilter::Plan& plan = prepared.plan;
+  if (options.type) plan.setOutputLayout(0, withType(plan.outputLayout(), *options.type));
+  const PendingSave save(planOptions, plan);
+  const clfilter::Layout layout =
+      outputLayout(plan.outputLayout(), prepared.hasOutputType || options.type, inputs.first, format);
   plan.setOutputLayout(0, layout);
   Array result{describeResult(layout, inputs.first), {}};
   about(options.output, [&] { checkHolds(format, result); });
@@ -76,6 +77,7 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
   if (format == Format::Npy && inLibraryOrder(inputs.first.axes) == result.axes) reorder(result, inputs.first.axes);
   about(options.output, [&] { writeArray(options.output, result); });
   fmt::print("wrote {}: {}\n", options.output, summary(result));
+  save.write();
 
   if (format == Format::Npy) return;
   try {

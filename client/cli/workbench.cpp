@@ -36,11 +36,13 @@ cl_command_queue Workbench::queue() const { return objects_->queue; }
 
 std::size_t Workbench::maxBufferBytes() const { return objects_->device.max_memory_alloc_size(); }
 
-clfilter::Plan Workbench::plan(const std::vector<clfilter::Layout>& inputs) const {
-  clfilter::Plan plan(objects_->context, options_.pipeline, inputs);
-  plan.setOption("precision", options_.precision);
-  plan.setOption("solver", options_.solver);
-  return plan;
+PreparedPlan Workbench::plan(const std::vector<clfilter::Layout>& inputs) const {
+  PreparedPlan prepared = options_.planFile.empty()
+                              ? PreparedPlan{clfilter::Plan(objects_->context, options_.pipeline, inputs)}
+                              : loadPlan(objects_->context, options_, inputs);
+  if (options_.precision) prepared.plan.setOption("precision", *options_.precision);
+  if (options_.solver) prepared.plan.setOption("solver", *options_.solver);
+  return prepared;
 }
 
 clfilter::Buffer Workbench::allocate(std::size_t bytes) {

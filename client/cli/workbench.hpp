@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/plan_files.hpp"
 #include "support/devices.hpp"
 
 namespace clf::client {
@@ -21,8 +22,8 @@ class Workbench {
   [[nodiscard]] cl_command_queue queue() const;
   [[nodiscard]] std::size_t maxBufferBytes() const;
 
-  /// The pipeline over these inputs, with its result as the one output, in its natural layout.
-  [[nodiscard]] clfilter::Plan plan(const std::vector<clfilter::Layout>& inputs) const;
+  /// The pipeline, or the plan file, over these inputs.
+  [[nodiscard]] PreparedPlan plan(const std::vector<clfilter::Layout>& inputs) const;
 
   [[nodiscard]] clfilter::Buffer allocate(std::size_t bytes);
   [[nodiscard]] clfilter::Buffer upload(std::span<const std::byte> data);

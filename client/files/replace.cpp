@@ -77,6 +77,13 @@ void checkReplaceable(const std::string& path) {
   const Draft trial(destination.parent_path());
 }
 
+bool isSameFile(const std::string& first, const std::string& second) {
+  const auto place = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  return place(first) == place(second);
+}
+
 void replaceFile(const std::string& path, std::initializer_list<std::span<const std::byte>> parts) {
   std::signal(SIGXFSZ, SIG_IGN);  // past a size limit, fail and clean up instead of dying
   const fs::path destination = destinationOf(path);

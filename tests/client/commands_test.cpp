@@ -46,6 +46,15 @@ TEST_F(ClientCommands, FiltersShowsTheCatalogue) {
   EXPECT_THAT(unknown.err, HasSubstr("gaussian"));
 }
 
+TEST_F(ClientCommands, TheFilterReferenceIsCurrent) {
+  const ProcessResult process = client({"filters", "--markdown"});
+  EXPECT_THAT(process.out, AllOf(HasSubstr("## gaussian"), HasSubstr("| `truncate` |"),
+                                 HasSubstr("Also [`border`](#shared-parameters)")));
+  EXPECT_TRUE(process.out == readFile(CLFILTER_SOURCE_DIR "/docs/filters.md"))
+      << "docs/filters.md is out of date; rewrite it with\n  " CLFILTER_CLIENT_PATH
+         " filters --markdown > " CLFILTER_SOURCE_DIR "/docs/filters.md";
+}
+
 TEST_F(ClientCommands, ExplainShowsPassesAndTheCacheAtWork) {
   const ScopedDiskCache cache;
   const Words explain = {"explain", kSum, "--shape", "5", "--solver", "separable_general"};

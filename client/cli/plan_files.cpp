@@ -1,0 +1,91 @@
+#include "cli/plan_files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/workbench.hpp"
+#include "files/replace.hpp"
+#include "support/refuse.hpp"
+
+namespace clf::client {
+namespace {
+
+/// One byte more than the library takes, so that it refuses a longer file.
+constexpr std::size_t kMostBytesRead = (std::size_t{16} << 20) + 1;
+
+std::string readText(const std::string& path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) refuse("cannot open it: {}", std::strerror(errno));
+  std::string text(kMostBytesRead, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+  if (std::ferror(file.get()) != 0) refuse("cannot read it: {}", std::strerror(errno));
+  if (text.find('\0') != std::string::npos) refuse("a plan file is JSON in UTF-8, but this is binary or UTF-16");
+  return text;
+}
+
+clfilter::Plan parse(cl_context context, const PlanOptions& options) {
+  try {
+    return clfilter::Plan::load(context, readText(options.planFile), options.allowCode ? CLFILTER_LOAD_ALLOW_CODE : 0);
+  } catch (const clfilter::Error& error) {
+    constexpr std::string_view flag = "CLFILTER_LOAD_ALLOW_CODE";
+    std::string message = error.what();
+    if (message.ends_with(flag)) message.replace(message.size() - flag.size(), flag.size(), "--allow-code");
+    refuse("{}", message);
+  }
+}
+
+void fitInputs(clfilter::Plan& plan, const nlohmann::json& values, const std::vector<clfilter::Layout>& inputs) {
+  std::vector<std::pair<clfilter::Value, clfilter::Layout>> changes;
+  for (clfilter::Value value = 0; value < values.size(); ++value) {
+    if (values[value].contains("input")) changes.emplace_back(value, plan.valueLayout(value));
+  }
+  if (changes.size() != inputs.size()) {
+    refuse("the plan takes {} input{}, not {}", changes.size(), changes.size() == 1 ? "" : "s", inputs.size());
+  }
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const clfilter::Layout saved = std::exchange(changes[index].second, inputs[index]);
+    if (saved.type == inputs[index].type) changes[index].second.white = saved.white;
+  }
+  plan.setInputLayouts(changes);
+}
+
+}  // namespace
+
+PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
+  return about(options.planFile, [&] {
+    clfilter::Plan plan = parse(context, options);
+    const nlohmann::json file = nlohmann::json::parse(plan.save());
+    const nlohmann::json& outputs = file.at("outputs");
+    if (outputs.size() != 1) refuse("the plan has {} outputs, and the client serves plans with one", outputs.size());
+
+    const clfilter::Layout saved = plan.outputLayout();
+    plan.resetOutputLayout(0);
+    fitInputs(plan, file.at("values"), inputs);
+    const bool hasOutputType = outputs.front().contains("layout");
+    if (hasOutputType) {
+      clfilter::Layout layout = withType(plan.outputLayout(), saved.type);
+      layout.white = saved.white;
+      layout.flags |= saved.flags & CLFILTER_LAYOUT_RESCALE;
+      plan.setOutputLayout(0, layout);
+    }
+    return PreparedPlan{std::move(plan), hasOutputType};
+  });
+}
+
+PendingSave::PendingSave(const PlanOptions& options, const clfilter::Plan& plan) : path_(options.savePlan) {
+  if (path_.empty()) return;
+  about(path_, [&] {
+    checkReplaceable(path_);
+    text_ = plan.save();
+  });
+}
+
+void PendingSave::write() const {
+  if (!path_.empty()) about(path_, [&] { replaceFile(path_, {std::as_bytes(std::span(text_))}); });
+}
+
+}  // namespace clf::client

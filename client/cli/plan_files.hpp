@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clfilter/clfilter.hpp>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+
+namespace clf::client {
+
+/// A plan with one output.
+struct PreparedPlan {
+  clfilter::Plan plan;
+  bool hasOutputType = false;  ///< Otherwise the output has its natural layout.
+};
+
+/// The plan of `options.planFile`, fitted to these inputs.
+[[nodiscard]] PreparedPlan loadPlan(cl_context context, const PlanOptions& options,
+                                    const std::vector<clfilter::Layout>& inputs);
+
+/// What --save-plan asks for. It takes the plan as it is now, but leaves the file alone until the work has succeeded.
+class PendingSave {
+ public:
+  PendingSave(const PlanOptions& options, const clfilter::Plan& plan);
+  void write() const;
+
+ private:
+  std::string path_, text_;
+};
+
+}  // namespace clf::client
