@@ -15,6 +15,12 @@ Answer denseGeneral(const Problem& problem);
 Answer denseGpu(const Problem& problem);
 Answer denseCpu(const Problem& problem);
 Answer rankGeneral(const Problem& problem);
+Answer rankNetworkGpu(const Problem& problem);
+Answer rankNetworkCpu(const Problem& problem);
+Answer rankOrdinalsGpu(const Problem& problem);
+Answer rankOrdinalsCpu(const Problem& problem);
+Answer rankChordsGpu(const Problem& problem);
+Answer rankChordsCpu(const Problem& problem);
 
 namespace {
 
@@ -34,6 +40,12 @@ constexpr std::array table{
     Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
     Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},
     Solver{"rank_general", Suits::All, is<Rank>, rankGeneral},
+    Solver{"rank_network_gpu", Suits::Gpu, is<Rank>, rankNetworkGpu},
+    Solver{"rank_network_cpu", Suits::Cpu, is<Rank>, rankNetworkCpu},
+    Solver{"rank_ordinals_gpu", Suits::Gpu, is<Rank>, rankOrdinalsGpu},
+    Solver{"rank_ordinals_cpu", Suits::Cpu, is<Rank>, rankOrdinalsCpu},
+    Solver{"rank_chords_gpu", Suits::Gpu, is<Rank>, rankChordsGpu},
+    Solver{"rank_chords_cpu", Suits::Cpu, is<Rank>, rankChordsCpu},
 };
 
 }  // namespace

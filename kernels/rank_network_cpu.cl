@@ -1,0 +1,32 @@
+// Runs the network for BLOCK_ROWS rows of a strip at once. The compiler spreads the loop over vectors of the elements'
+// own type. There is a ring for each plane of the window.
+
+typedef Sample Wire;
+#define NETWORK_ROWS (TAPS_ALONG + BLOCK_ROWS - 1)
+#define LESSER(a, b) (a < b ? a : b)
+#define GREATER(a, b) (a > b ? a : b)
+#define INPUT(plane, row, column) rows[row][(plane)*PITCH + (column)*CHANNELS + i]
+#define OUTPUT(row, column, value) results[row][i] = value
+
+KERNEL rank_network_cpu(PARAMETERS) {
+  BEGIN;
+  const Strip strip = findStrip(&args, group);
+  Sample rings[NETWORK_ROWS][PLANES * PITCH] ALIGNED, results[BLOCK_ROWS][STRIP] ALIGNED;
+  for (int row = 0; row < strip.rows; row += BLOCK_ROWS) {
+    ROLLED for (int j = row == 0 ? 0 : row + TAPS_ALONG - 1; j < row + NETWORK_ROWS; ++j) {
+      ROLLED for (int plane = 0; plane < PLANES; ++plane) {
+        loadRow(io, &strip, j, plane, rings[j % NETWORK_ROWS] + plane * PITCH);
+      }
+    }
+    const Sample* rows[NETWORK_ROWS];
+    UNROLL for (int j = 0; j < NETWORK_ROWS; ++j) rows[j] = rings[(row + j) % NETWORK_ROWS];
+    // A count that whole vectors divide leaves no second copy of the network for a remainder.
+    for (int first = 0; first < strip.width; first += 64) {
+      _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)") for (int k = 0; k < 64; ++k) {
+        const size_t i = (size_t)first + k;
+        NETWORK
+      }
+    }
+    ROLLED for (int o = 0; o < min(BLOCK_ROWS, strip.rows - row); ++o) storeRow(io, &strip, row + o, results[o]);
+  }
+}

@@ -1,0 +1,30 @@
+#include "solvers/grids.hpp"
+#include "solvers/network_code.hpp"
+#include "solvers/ranking.hpp"
+
+namespace clf {
+
+Answer rankNetworkCpu(const Problem& problem) {
+  constexpr std::int64_t maxComparisons = 2600;
+  const auto& rank = problem.as<Rank>();
+  const PerDim<std::int64_t>& taps = rank.window.size;
+  const Dim along = networkAxis(rank.window);
+  const std::int64_t planes = taps[along == Y ? Z : Y];
+  const std::int64_t rows = taps[along] == 1 ? 1 : 4;
+  const std::int64_t ringRows = planes * (taps[along] + rows - 1) + rows;
+  // The ring holds f16 as floats.
+  const std::int64_t ringShare = ringRows * sampleBytes(problem) / problem.elementBytes();
+  if (!ringFitsStack(problem, taps[X], ringShare)) return Declined{"the window's rows outgrow a worker's stack"};
+  const std::optional<SelectionNetwork> network = rankNetwork(rank, {rows, 1}, maxComparisons);
+  if (!network) return Declined{"the window's network would be too slow to compile"};
+
+  Kernel kernel = rankKernel(problem, "rank_network_cpu");
+  kernel.needs.emplace_back("rank_network");
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"PLANES", planes}, {"BLOCK_ROWS", rows}, {"NETWORK", networkCode(rank, *network)}});
+  spreadStrips(kernel, problem, along, taps, ringShare);
+  const auto comparisons = static_cast<double>(network->comparisons() * sampleBytes(problem));
+  return Offer{{kernel}, passCost + comparisons / static_cast<double>(4 * rows)};
+}
+
+}  // namespace clf

@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "solvers/grids.hpp"
+#include "solvers/network_code.hpp"
+#include "solvers/ranking.hpp"
+
+namespace clf {
+namespace {
+
+using Block = SelectionNetwork::Block;
+
+constexpr std::int64_t maxComparisons = 5200;
+/// Keeps the channels of a pixel in different banks of local memory.
+constexpr std::int64_t lanePadding = 8;
+
+/// Longer sides share more, but hardly so beyond the window's own.
+Block blockFor(const Window& window, std::int64_t outputs) {
+  const std::int64_t height = window.size[networkAxis(window)], width = window.size[X];
+  std::int64_t columns = width == 1 ? 1 : width < 4 ? 2 : 4;
+  if (height == 1 && width >= 8) columns = 8;
+  columns = std::min(columns, height == 1 ? outputs : outputs / 2);
+  return {outputs / columns, columns};
+}
+
+std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& window, Block block) {
+  const Dim along = networkAxis(window);
+  const std::int64_t rows = block.rows * block.columns;
+  const std::int64_t stagedRows = window.size[along == Y ? Z : Y] * (rows + window.size[along] - 1);
+  for (const std::size_t preferred : {256, 128, 64}) {
+    const auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));
+    const ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], window.size[X], rows, largest);
+    if (tiling.groupSize == 0) return {};
+    const std::int64_t rowBytes =
+        (tiling.groupSize + tiling.lanes * lanePadding) * std::max<std::int64_t>(4, sampleBytes(problem));
+    if (stagedRows * (rowBytes + 8) + 64 <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
+  }
+  return {};
+}
+
+}  // namespace
+
+Answer rankNetworkGpu(const Problem& problem) {
+  const auto& rank = problem.as<Rank>();
+  const Dim along = networkAxis(rank.window);
+  for (const std::int64_t outputs : {16, 8, 4}) {
+    const Block block = blockFor(rank.window, outputs);
+    const std::optional<ColumnTiling> tiling = fittingTiling(problem, rank.window, block);
+    if (!tiling) continue;
+    const std::optional<SelectionNetwork> network = rankNetwork(rank, block, maxComparisons);
+    if (!network) continue;
+
+    Kernel kernel = rankKernel(problem, "rank_network_gpu");
+    kernel.needs.emplace_back("rank_network");
+    kernel.defines.insert(kernel.defines.end(), {{"PLANES", rank.window.size[along == Y ? Z : Y]},
+                                                 {"TAPS_ALONG", rank.window.size[along]},
+                                                 {"BLOCK_COLUMNS", block.columns},
+                                                 {"LANE_PITCH", tiling->pixels() + lanePadding},
+                                                 {"NETWORK", networkCode(rank, *network)}});
+    spreadColumns(kernel, *tiling, problem.shape(), along, tiling->rows);
+    // Minima and maxima issue at half the rate of multiply-adds.
+    const double comparisonCost = (sampleBytes(problem) > 4 ? 6 : 2) / tiling->yield(problem.shape()[Channel]);
+    return Offer{
+        {kernel},
+        passCost + comparisonCost * static_cast<double>(network->comparisons()) / static_cast<double>(outputs)};
+  }
+  return Declined{"the window outgrows the device's groups, or its network would be too slow to compile"};
+}
+
+}  // namespace clf
