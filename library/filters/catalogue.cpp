@@ -6,6 +6,7 @@ namespace clf {
 
 // Each stands in the file of its name or family.
 Filter gaussianFilter();
+Filter boxFilter();
 Filter separableFilter();
 Filter convolveFilter();
 Filter correlateFilter();
@@ -31,6 +32,7 @@ Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
   static const auto* const filters = new std::vector<Filter>{
       gaussianFilter(),
+      boxFilter(),
       separableFilter(),
       convolveFilter(),
       correlateFilter(),

@@ -20,6 +20,7 @@ Answer denseCpu(const Problem& problem) {
                 .fields = {{"taps", taps}}};
   addWindow(kernel, dense.window, dense.border);
   spreadStrips(kernel, problem, Y, taps, ringRows);
+  kernel.needs.emplace_back("rings");
   return Offer{{kernel}, std::max(passCost, static_cast<double>(dense.window.elements()))};
 }
 

@@ -6,8 +6,7 @@ namespace clf {
 Answer separableGeneral(const Problem& problem) {
   Offer offer;
   for (const SeparablePass& pass : splitSeparable(problem, AxesPerPass::One)) {
-    const Dim axis = pass.window.size[X] > 1 ? X : pass.along;
-    const NodeId taps = problem.flow.table(pass.taps[axis], {.rank = 3, .extents = pass.window.size});
+    const NodeId taps = problem.flow.table(pass.taps[pass.axis()], {.rank = 3, .extents = pass.window.size});
     offer.kernels.push_back(generalCorrelation(problem, {pass.window, pass.border}, pass.input, taps, pass.result));
     offer.cost += passCost + loadedTermCost * static_cast<double>(pass.window.elements());
   }

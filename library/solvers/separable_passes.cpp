@@ -2,30 +2,57 @@
 
 #include <numeric>
 
-namespace clf {
+#include "solvers/grids.hpp"
 
-std::vector<SeparablePass> splitSeparable(const Problem& problem, AxesPerPass axesPerPass) {
-  const auto& separable = problem.as<Separable>();
+namespace clf {
+namespace {
+
+/// The padding round a later pass's input has been through the earlier passes too.
+double filteredFill(const Separable& separable, Dim axis, double fill) {
+  const std::vector<double>& taps = separable.taps[axis];
+  return std::accumulate(taps.begin(), taps.end(), 0.0, [&](double sum, double tap) { return sum + tap * fill; });
+}
+
+double filteredFill(const Box& box, Dim axis, double fill) {
+  return box.combine == Box::Combine::Sum ? fill * static_cast<double>(box.window.size[axis]) : fill;
+}
+
+template <typename Kind>
+std::vector<SeparablePass> split(const Problem& problem, const Kind& whole, AxesPerPass axesPerPass) {
   const Node& node = problem.node();
   std::vector<SeparablePass> passes;
-  Border border = separable.border;
+  Border border = whole.border;
   for (const Dim axis : spatialDims) {
-    const std::vector<double>& taps = separable.taps[axis];
-    if (taps.empty()) continue;
+    if (whole.window.size[axis] == 1) continue;
     if (passes.empty() || axis != X || axesPerPass == AxesPerPass::One) {
       NodeId input = node.operands.front();
       if (!passes.empty()) input = passes.back().result = problem.flow.add(Temporary{}, {}, node.type, node.shape);
       passes.push_back({input, problem.id, axis == Z ? Z : Y, {}, border, {}});
       passes.back().taps.fill({1});
     }
-    passes.back().taps[axis] = taps;
-    passes.back().window.size[axis] = separable.window.size[axis];
-    passes.back().window.before[axis] = separable.window.before[axis];
-    // The padding round a later pass's input has been through the earlier ones too.
-    border.fill = std::accumulate(taps.begin(), taps.end(), 0.0,
-                                  [fill = border.fill](double sum, double tap) { return sum + tap * fill; });
+    if constexpr (requires { whole.taps; }) passes.back().taps[axis] = whole.taps[axis];
+    passes.back().window.size[axis] = whole.window.size[axis];
+    passes.back().window.before[axis] = whole.window.before[axis];
+    border.fill = filteredFill(whole, axis, border.fill);
   }
   return passes;
+}
+
+}  // namespace
+
+std::vector<SeparablePass> splitSeparable(const Problem& problem, AxesPerPass axesPerPass) {
+  const auto* box = std::get_if<Box>(&problem.node().primitive);
+  return box != nullptr ? split(problem, *box, axesPerPass) : split(problem, problem.as<Separable>(), axesPerPass);
+}
+
+Kernel passKernel(std::string_view name, const Problem& problem, const SeparablePass& pass) {
+  Kernel kernel{.name = name, .reads = {pass.input}, .result = pass.result};
+  addWindow(kernel, pass.window, pass.border, problem.node().type);
+  if (const auto* box = std::get_if<Box>(&problem.node().primitive)) {
+    kernel.needs.emplace_back("combine");
+    kernel.defines.emplace_back("COMBINE", static_cast<std::int64_t>(box->combine));
+  }
+  return kernel;
 }
 
 }  // namespace clf

@@ -4,13 +4,16 @@
 
 namespace clf {
 
-// Each stands in the file of its name.
+// Each stands in the file of its name or family.
 Answer pointwiseGeneral(const Problem& problem);
 Answer pointwiseGpu(const Problem& problem);
 Answer pointwiseCpu(const Problem& problem);
 Answer separableGeneral(const Problem& problem);
 Answer separableGpu(const Problem& problem);
 Answer separableCpu(const Problem& problem);
+Answer separableLongGpu(const Problem& problem);
+Answer boxGeneral(const Problem& problem);
+Answer boxLongGpu(const Problem& problem);
 Answer denseGeneral(const Problem& problem);
 Answer denseGpu(const Problem& problem);
 Answer denseCpu(const Problem& problem);
@@ -36,6 +39,11 @@ constexpr std::array table{
     Solver{"separable_general", Suits::All, is<Separable>, separableGeneral},
     Solver{"separable_gpu", Suits::Gpu, is<Separable>, separableGpu},
     Solver{"separable_cpu", Suits::Cpu, is<Separable>, separableCpu},
+    Solver{"separable_long_gpu", Suits::Gpu, is<Separable>, separableLongGpu},
+    Solver{"box_general", Suits::All, is<Box>, boxGeneral},
+    Solver{"box_gpu", Suits::Gpu, is<Box>, separableGpu},
+    Solver{"box_long_gpu", Suits::Gpu, is<Box>, boxLongGpu},
+    Solver{"box_cpu", Suits::Cpu, is<Box>, separableCpu},
     Solver{"dense_general", Suits::All, is<Dense>, denseGeneral},
     Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
     Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},

@@ -1,0 +1,55 @@
+// Along the columns, the rows go in blocks as tall as the window. A window is then the end of one block and the start of
+// the next, which costs three steps whatever its size. Along x, spans double until they fill the window.
+
+#define EACH(count) VECTORISED for (int j = 0; j < (count); ++j)
+
+INLINE Sample extend(Sample total, Sample* lost, Sample value) {
+  return TAPS_ALONG > 48 ? accumulate(total, lost, value) : combine(total, value);
+}
+
+// Makes each row the combination of itself and all below it.
+INLINE void combineUpwards(Sample (*block)[PITCH], Sample* lost, int count) {
+  if (TAPS_ALONG > 48) EACH(count) lost[j] = 0;
+  for (int k = TAPS_ALONG - 2; k >= 0; --k) EACH(count) block[k][j] = extend(block[k + 1][j], lost + j, block[k][j]);
+  if (TAPS_ALONG > 48) EACH(count) lost[j] = 0;
+}
+
+// Overwrites `spans`.
+INLINE void combineAlongX(Sample* spans, int width, Sample* restrict windows) {
+  int span = 1, covered = 0;
+  UNROLL for (; 2 * span <= TAPS_X; span *= 2) {
+    if (COMBINE == SUM && (TAPS_X & span)) {
+      EACH(width) windows[j] = covered ? windows[j] + spans[j + covered * CHANNELS] : spans[j];
+      covered += span;
+    }
+    EACH(width + (TAPS_X - 2 * span) * CHANNELS) spans[j] = combine(spans[j], spans[j + span * CHANNELS]);
+  }
+  // A minimum or maximum may count elements twice.
+  const Sample* const start = COMBINE == SUM ? windows : spans;
+  EACH(width) windows[j] = span == TAPS_X ? spans[j] : combine(start[j], spans[j + (TAPS_X - span) * CHANNELS]);
+}
+
+KERNEL box_cpu(PARAMETERS) {
+  BEGIN;
+  const Strip strip = findStrip(&args, group);
+  const int count = strip.width + HALO;
+  Sample block[TAPS_ALONG][PITCH] ALIGNED, prefix[PITCH] ALIGNED, lost[PITCH] ALIGNED;
+  Sample columns[PITCH] ALIGNED, windows[STRIP] ALIGNED;
+  for (int k = 0; k < strip.rows + TAPS_ALONG - 1; ++k) {
+    // The row takes the place of one that the last output used up.
+    const int slot = k % TAPS_ALONG;
+    loadRow(io, &strip, k, 0, block[slot]);
+    if (k < TAPS_ALONG - 1) continue;
+    if (slot == TAPS_ALONG - 1) {
+      combineUpwards(block, lost, count);
+      EACH(count) columns[j] = block[0][j];
+    } else {
+      EACH(count) {
+        prefix[j] = slot == 0 ? block[0][j] : extend(prefix[j], lost + j, block[slot][j]);
+        columns[j] = combine(block[slot + 1][j], prefix[j]);
+      }
+    }
+    if (TAPS_X > 1) combineAlongX(columns, strip.width, windows);
+    storeRow(io, &strip, k - TAPS_ALONG + 1, TAPS_X > 1 ? windows : columns);
+  }
+}

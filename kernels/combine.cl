@@ -1,0 +1,43 @@
+// How a box combines its elements. COMBINE is one of these. No sum is ever subtracted from, so a huge value, an
+// infinity or a NaN reaches only the windows that hold it.
+#define SUM 0
+#define MINIMUM 1
+#define MAXIMUM 2
+#define MINIMUM_OF_NUMBERS 3
+#define MAXIMUM_OF_NUMBERS 4
+
+INLINE Sample combine(Sample a, Sample b) {
+#if COMBINE == SUM
+  return a + b;
+#elif COMBINE == MINIMUM
+  return (a < b) | (a != a) ? a : b;
+#elif COMBINE == MAXIMUM
+  return (a > b) | (a != a) ? a : b;
+#elif COMBINE == MINIMUM_OF_NUMBERS
+  return (a < b) | (b != b) ? a : b;
+#else
+  return (a > b) | (b != b) ? a : b;
+#endif
+}
+
+// For long chains. `lost` starts at 0 and carries a sum's rounding error to its next term.
+INLINE Sample accumulate(Sample total, Sample* lost, Sample value) {
+#if COMBINE == SUM
+  const Sample term = value + *lost, next = total + term, error = term - (next - total);
+  *lost = error - error == 0 ? error : 0;
+  return next;
+#else
+  return combine(total, value);
+#endif
+}
+
+// `count` neighbouring windows from what they all share, the count - 1 elements before that and the count - 1 after it.
+INLINE void combineEnds(const Sample* head, Sample shared, const Sample* tail, const int count, Sample* windows) {
+  windows[count - 1] = shared;
+  UNROLL for (int i = count - 2; i >= 0; --i) windows[i] = combine(head[i], windows[i + 1]);
+  Sample prefix = 0;
+  UNROLL for (int i = 1; i < count; ++i) {
+    prefix = i == 1 ? tail[0] : combine(prefix, tail[i - 1]);
+    windows[i] = combine(windows[i], prefix);
+  }
+}

@@ -1,0 +1,65 @@
+// Weighted sums down a strip. The rows that the window covers wait in a ring that stays in cache, padded and converted.
+// Four output rows are made at once, so that they share their reads.
+
+typedef JOIN(WORK, WIDE) Vector;
+typedef struct __attribute__((packed, may_alias)) {
+  Vector lanes;
+} Unaligned;
+#define AT(pointer) (((Unaligned*)(pointer))->lanes)
+
+#define RING_ROWS (TAPS_ALONG + 3)
+// Longer sums go in parts of about this many terms, which keeps their rounding error small.
+#define PART_TERMS 32
+
+// Brings a ring up to date for the four outputs from `row` on, and lists its rows from the top.
+INLINE void advanceRing(const Io* io, const Strip* strip, int row, Index across, Work (*ring)[PITCH],
+                        const Work** rows) {
+  ROLLED for (int j = row == 0 ? 0 : row + TAPS_ALONG - 1; j < row + RING_ROWS; ++j) {
+    loadRow(io, strip, j, across, ring[j % RING_ROWS]);
+  }
+  for (int j = 0, slot = row % RING_ROWS; j < RING_ROWS; ++j, slot = slot + 1 < RING_ROWS ? slot + 1 : 0) {
+    rows[j] = ring[slot];
+  }
+}
+
+// Adds the ring's row `j` to those of the four outputs whose window holds it.
+INLINE void addRow(const Work* row, const Work* weights, const int columns, int j, const bool inAll,
+                   Vector (*sums)[2]) {
+  for (int kx = 0; kx < columns; ++kx) {
+    const Vector left = AT(row + kx * CHANNELS), right = AT(row + kx * CHANNELS + WIDE);
+    UNROLL for (int o = 0; o < 4; ++o) {
+      if (!inAll && (j < o || j - o >= TAPS_ALONG)) continue;
+      const Work weight = weights[(j - o) * columns + kx];
+      sums[o][0] += left * weight;
+      sums[o][1] += right * weight;
+    }
+  }
+}
+
+INLINE void settle(Vector (*sums)[2], Work (*totals)[PITCH], int i, bool isFirst) {
+  UNROLL for (int k = 0; k < 8; ++k) {
+    Work* const total = totals[k / 2] + i + k % 2 * WIDE;
+    AT(total) = isFirst ? sums[k / 2][k % 2] : AT(total) + sums[k / 2][k % 2];
+    sums[k / 2][k % 2] = 0;
+  }
+}
+
+// Correlates a ring with TAPS_ALONG rows of `columns` weights. Unless `isFirst`, it adds to the totals.
+INLINE void correlateRing(const Work** rows, const Work* weights, const int columns, int width, bool isFirst,
+                          Work (*totals)[PITCH]) {
+  const int rowsPerPart = TAPS_ALONG * columns <= 65 ? RING_ROWS : (PART_TERMS + columns - 1) / columns;
+  for (int i = 0; i < width; i += 2 * WIDE) {
+    Vector sums[4][2] = {{0, 0}, {0, 0}, {0, 0}, {0, 0}};
+    UNROLL for (int j = 0; j < 3; ++j) addRow(rows[j] + i, weights, columns, j, false, sums);
+    int j = 3;
+    for (; j + rowsPerPart <= TAPS_ALONG; j += rowsPerPart) {
+      settle(sums, totals, i, isFirst && j == 3);
+      for (int k = j; k < j + rowsPerPart; ++k) addRow(rows[k] + i, weights, columns, k, true, sums);
+    }
+    for (int k = j; k < TAPS_ALONG; ++k) addRow(rows[k] + i, weights, columns, k, true, sums);
+    UNROLL for (int k = TAPS_ALONG > 3 ? TAPS_ALONG : 3; k < RING_ROWS; ++k) {
+      addRow(rows[k] + i, weights, columns, k, false, sums);
+    }
+    settle(sums, totals, i, isFirst && j == 3);
+  }
+}
