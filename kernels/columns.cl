@@ -42,11 +42,23 @@ INLINE void listRows(local Index* rows, int count, Index first, Index length) {
   }
 }
 
-INLINE Sample loadColumn(const Io* io, const Column* column, Index row) {
+// A load in two halves, so that a kernel can work between asking for a row and touching it.
+INLINE Loaded requestRow(const Io* io, const Column* column, Index row) {
   Position at = column->source;
   at.ALONG = BORDER == CONSTANT ? max(row, (Index)0) : row;
-  const Sample value = load(io, at);
-  return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : value;
+  return load(io, at);
+}
+
+INLINE void requestRows(const Io* io, const Column* column, local const Index* rows, const int count, Loaded* loaded) {
+  UNROLL for (int j = 0; j < count; ++j) loaded[j] = requestRow(io, column, rows[j]);
+}
+
+INLINE Sample receiveRow(const Io* io, const Column* column, Index row, Loaded loaded) {
+  return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : (Sample)loaded;
+}
+
+INLINE Sample loadColumn(const Io* io, const Column* column, Index row) {
+  return receiveRow(io, column, row, requestRow(io, column, row));
 }
 
 INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Sample* values) {

@@ -1,79 +1,106 @@
-// A group stages its rows in local memory. A work-item then sums ROWS outputs of its column, one column of weights at
+// A group walks down a strip, and stages its rows in local memory. A work-item then sums ROWS outputs of its column, one column of weights at
 // a time, so that each value it reads serves up to ROWS of them. A tall or deep window goes in slabs of SLAB rows.
 
 #define WEIGHT_PITCH ROUND_UP(SLAB, 4)
 #define SLABS_PER_PLANE ((TAPS_Y + SLAB - 1) / SLAB)
+#define SLABS (TAPS_Z * SLABS_PER_PLANE)
+#define TILE_ROWS (ROWS + SLAB - 1)
+#define TILE_QUADS ((TILE_ROWS + 3) / 4)
 
 // Up to this many weights make one unrolled sum. More are summed a column at a time, to keep the rounding error small.
 #define IS_SMALL (SLAB * TAPS_X <= 49)
 
-INLINE void addColumn(local const Work* column, local const Work* weights, const int tapRows, const bool isFirst,
-                      Work* sums) {
-  Work weight[SLAB];
-  UNROLL for (int k = 0; k < tapRows; ++k) weight[k] = weights[k];
+// Local memory holds a column in fours, since its bandwidth counts instructions more than bytes.
+typedef JOIN(WORK, 4) Quad;
+
+INLINE void readQuads(local const Quad* quads, const int pitch, const int count, Work* values) {
+  UNROLL for (int j = 0; j < count; j += 4) {
+    const Quad quad = quads[j / 4 * pitch];
+    values[j] = quad.x, values[j + 1] = quad.y, values[j + 2] = quad.z, values[j + 3] = quad.w;
+  }
+}
+
+INLINE void addColumn(local const Quad* column, local const Quad* weights, const int tapRows, const bool isFirst, Work* sums) {
+  Work weight[WEIGHT_PITCH], values[4 * TILE_QUADS];
+  readQuads(weights, 1, tapRows, weight);
+  readQuads(column, GROUP_SIZE, ROWS + tapRows - 1, values);
   UNROLL for (int j = 0; j < ROWS + tapRows - 1; ++j) {
-    const Work value = column[j * GROUP_SIZE];
     UNROLL for (int i = 0; i < ROWS; ++i) {
       if (j < i || j - i >= tapRows) continue;
-      sums[i] = isFirst && j == i ? value * weight[0] : fma(value, weight[j - i], sums[i]);
+      sums[i] = isFirst && j == i ? values[j] * weight[0] : fma(values[j], weight[j - i], sums[i]);
     }
   }
 }
 
-INLINE void sumSlab(local const Work* tile, local const Work* weights, const int tapRows, Work* sums) {
+INLINE void sumSlab(local const Quad* tile, local const Quad* weights, const int tapRows, Work* sums) {
 #if IS_SMALL
   UNROLL for (int kx = 0; kx < TAPS_X; ++kx)
-      addColumn(tile + kx * LANES, weights + kx * WEIGHT_PITCH, tapRows, kx == 0, sums);
+      addColumn(tile + kx * LANES, weights + kx * (WEIGHT_PITCH / 4), tapRows, kx == 0, sums);
 #else
   UNROLL for (int i = 0; i < ROWS; ++i) sums[i] = 0;
   ROLLED for (int kx = 0; kx < TAPS_X; ++kx) {
     Work parts[ROWS];
-    addColumn(tile + kx * LANES, weights + kx * WEIGHT_PITCH, tapRows, true, parts);
+    addColumn(tile + kx * LANES, weights + kx * (WEIGHT_PITCH / 4), tapRows, true, parts);
     UNROLL for (int i = 0; i < ROWS; ++i) sums[i] += parts[i];
   }
 #endif
 }
 
+// The column as it lies in plane `kz` of the window.
+INLINE Column inPlane(const Arguments* args, Column column, int kz) {
+  if (TAPS_Z == 1) return column;
+  const Index z = column.target.z + kz - args->before.z;
+  column.source.z = borderIndex(z, args->extent.z);
+  column.filled |= isFilled(z, args->extent.z);
+  return column;
+}
+
+INLINE void stageWeights(const Io* io, int kz, int ky, local Work* weights) {
+  ROLLED for (int k = get_local_id(0); k < SLAB * TAPS_X; k += GROUP_SIZE) {
+    weights[k % TAPS_X * WEIGHT_PITCH + k / TAPS_X] = weightAt(io, kz, min(ky + k / TAPS_X, TAPS_Y - 1), k % TAPS_X);
+  }
+}
+
 KERNEL dense_gpu(PARAMETERS) {
-  local Index rows[ROWS + TAPS_Y + SLAB] __attribute__((aligned(16)));
-  local Work tile[(ROWS + SLAB - 1) * GROUP_SIZE];
-  local Work weights[TAPS_X * WEIGHT_PITCH] __attribute__((aligned(16)));
+  local Index rows[MAX_STRIP_ROWS + ROWS + TAPS_Y + SLAB] __attribute__((aligned(16)));
+  local Quad tile[TILE_QUADS * GROUP_SIZE + (TAPS_X - 1) * LANES];
+  local Quad weights[TAPS_X * WEIGHT_PITCH / 4];
   BEGIN;
   const Column column = findColumn(&args, group);
-  const int item = get_local_id(0);
-  listRows(rows, ROWS + TAPS_Y + SLAB, column.firstRow - args.before.y, args.extent.y);
+  local Quad* const own = tile + get_local_id(0);
+  const int stripRows = min(args.stripRows, args.extent.y - column.firstRow);
+  if (SLABS == 1) stageWeights(io, 0, 0, (local Work*)weights);
+  listRows(rows, stripRows + ROWS + TAPS_Y + SLAB, column.firstRow - args.before.y, args.extent.y);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  Work totals[ROWS];
-  UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = 0;
-  ROLLED for (int slab = 0; slab < TAPS_Z * SLABS_PER_PLANE; ++slab) {
+  Loaded loaded[TILE_ROWS];
+  Work totals[ROWS] = {0};
+  if (PREFETCH) requestRows(io, &column, rows, TILE_ROWS, loaded);
+  ROLLED for (int step = 0; step < (stripRows + ROWS - 1) / ROWS * SLABS; ++step) {
+    const int row = step / SLABS * ROWS, slab = step % SLABS;
     const int kz = slab / SLABS_PER_PLANE, ky = slab % SLABS_PER_PLANE * SLAB;
-    Column plane = column;
-    if (TAPS_Z > 1) {
-      const Index z = column.target.z + kz - args.before.z;
-      plane.source.z = borderIndex(z, args.extent.z);
-      plane.filled |= isFilled(z, args.extent.z);
-    }
-    Work values[ROWS + SLAB - 1];
-    UNROLL for (int j = 0; j < ROWS + SLAB - 1; ++j) values[j] = loadColumn(io, &plane, rows[ky + j]);
-    ROLLED for (int k = item; k < SLAB * TAPS_X; k += GROUP_SIZE) {
-      weights[k % TAPS_X * WEIGHT_PITCH + k / TAPS_X] = weightAt(io, kz, min(ky + k / TAPS_X, TAPS_Y - 1), k % TAPS_X);
-    }
-    UNROLL for (int j = 0; j < ROWS + SLAB - 1; ++j) tile[j * GROUP_SIZE + item] = values[j];
+    const Column plane = inPlane(&args, column, kz);
+    if (!PREFETCH) requestRows(io, &plane, rows + row + ky, TILE_ROWS, loaded);
+    if (SLABS > 1) stageWeights(io, kz, ky, (local Work*)weights);
+    Work values[4 * TILE_QUADS] = {0};
+    UNROLL for (int j = 0; j < TILE_ROWS; ++j) values[j] = receiveRow(io, &plane, rows[row + ky + j], loaded[j]);
+    UNROLL for (int j = 0; j < TILE_ROWS; j += 4) own[j / 4 * GROUP_SIZE] = (Quad)(values[j], values[j + 1], values[j + 2], values[j + 3]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    // Work-items that store nothing sum too: PoCL 3 miscompiles a branch on `stores` on both sides of a barrier.
-    local const Work* const own = tile + min(item, TILE * LANES - 1);
-    Work sums[ROWS];
-    if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
-      sumSlab(own, weights, SLAB, sums);
-    } else {
-      sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
+    // The next rows are in flight during the sums.
+    if (PREFETCH && row + ROWS < stripRows) {
+      UNROLL for (int j = 0; j < SLAB - 1; ++j) loaded[j] = loaded[j + ROWS];
+      requestRows(io, &column, rows + row + TILE_ROWS, ROWS, loaded + SLAB - 1);
     }
-    UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
+      Work sums[ROWS];
+      if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
+        sumSlab(own, weights, SLAB, sums);
+      } else {
+        sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
+      }
+      UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
+      if (slab == SLABS - 1) storeColumn(io, &column, column.firstRow + row, totals);
+    // Needed after the last step too: PoCL 3 miscompiles a loop with barriers whose end only some work-items reach.
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  storeColumn(io, &column, column.firstRow, totals);
-  // Without it, PoCL 3 sends every work-item down the branch of the store that the first one takes.
-  barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -4,10 +4,6 @@
 
 typedef JOIN(SAMPLE, 4) Quad;
 
-INLINE void loadRows(const Io* io, const Column* column, local const Index* rows, const int count, Sample* values) {
-  UNROLL for (int j = 0; j < count; ++j) values[j] = loadColumn(io, column, rows[j]);
-}
-
 #ifdef COMBINE
 // ROWS neighbouring windows of a box, in sets that share all but their ends.
 INLINE void filterRun(const Sample* values, const int taps, Sample* windows) {
@@ -70,15 +66,18 @@ KERNEL separable_gpu(PARAMETERS) {
   barrier(CLK_LOCAL_MEM_FENCE);
 
   Sample window[TAPS_ALONG - 1 + ROWS];
-  Sample* const fresh = window + TAPS_ALONG - 1;
-  loadRows(io, &column, rows, TAPS_ALONG - 1 + (PREFETCH ? ROWS : 0), window);
+  Loaded loaded[ROWS];
+  UNROLL for (int j = 0; j < TAPS_ALONG - 1; ++j) window[j] = loadColumn(io, &column, rows[j]);
+  if (PREFETCH) requestRows(io, &column, rows + TAPS_ALONG - 1, ROWS, loaded);
   ROLLED for (int row = 0; row < stripRows; row += ROWS) {
-    if (!PREFETCH) loadRows(io, &column, rows + row + TAPS_ALONG - 1, ROWS, fresh);
+    local const Index* const fresh = rows + row + TAPS_ALONG - 1;
+    if (!PREFETCH) requestRows(io, &column, fresh, ROWS, loaded);
+    UNROLL for (int j = 0; j < ROWS; ++j) window[TAPS_ALONG - 1 + j] = receiveRow(io, &column, fresh[j], loaded[j]);
     Sample results[ROWS];
     FILTER_RUN(window, args.tapsAlong, TAPS_ALONG, results);
     UNROLL for (int j = 0; j < TAPS_ALONG - 1; ++j) window[j] = window[j + ROWS];
     // These loads are in flight during the x pass.
-    if (PREFETCH && row + ROWS < stripRows) loadRows(io, &column, rows + row + ROWS + TAPS_ALONG - 1, ROWS, fresh);
+    if (PREFETCH && row + ROWS < stripRows) requestRows(io, &column, fresh + ROWS, ROWS, loaded);
     if (TAPS_X > 1) filterRows(&args, &column, tile, results);
     storeColumn(io, &column, column.firstRow + row, results);
   }

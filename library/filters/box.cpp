@@ -20,9 +20,8 @@ NodeId boxMean(Dataflow& flow, NodeId input, const Window& window, Border border
 
 NodeId lowerBox(const Call& call) {
   const Window window = readWindow(call, readSize(call));
-  const Border border = readBorder(call);
   if (window.elements() == 1) return call.flow.real(call.input());
-  return weightedByAlpha(call, border, [&](NodeId input) { return boxMean(call.flow, input, window, border); });
+  return smoothed(call, [&](NodeId input, const Border& border) { return boxMean(call.flow, input, window, border); });
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ Filter boxFilter() {
   size.required = true;
   return {.name = "box",
           .help = "The mean of a rectangular window, at a cost that hardly depends on its size. It weights colour by alpha.",
-          .parameters = {size, originParameter(), borderParameter(), fillParameter()},
+          .parameters = {size, originParameter(), borderParameter(), fillParameter(), nanParameter()},
           .lower = lowerBox};
 }
 

@@ -45,11 +45,11 @@ AxisTaps readTaps(const Call& call, const PerDim<double>& order) {
 NodeId lowerGaussian(const Call& call) {
   const PerDim<double> order = call.parameters.perAxis("order", call.shape());
   const AxisTaps taps = readTaps(call, order);
-  const Border border = readBorder(call);
   const Window window = centredWindow(tapCounts(taps));
-  const auto filter = [&](NodeId input) { return correlateAxes(call.flow, input, taps, window, border); };
-  const bool smooths = std::ranges::max(order) == 0 && window.elements() > 1;
-  return smooths ? weightedByAlpha(call, border, filter) : filter(call.input());
+  const auto filter = [&](NodeId input, const Border& border) { return correlateAxes(call.flow, input, taps, window, border); };
+  const bool smooths = std::ranges::max(order) == 0;
+  if (!smooths && skipsNan(call)) reject("nan=skip is for smoothing; a derivative needs every element");
+  return smooths && window.elements() > 1 ? smoothed(call, filter) : filter(call.input(), readBorder(call));
 }
 
 /// Takes the derivative of this order along each axis that has a sigma, and folds them with `combine`.
@@ -96,6 +96,7 @@ Filter gaussianFilter() {
                                              .integer = true,
                                              .lowest = 0,
                                              .highest = 2});
+  parameters.push_back(nanParameter());
   return {.name = "gaussian",
           .help = "Smooths with a Gaussian, or takes its derivatives. Smoothing weights colour by alpha.",
           .parameters = parameters,

@@ -4,9 +4,41 @@
 #include <cmath>
 #include <utility>
 
+#include "filters/window.hpp"
 #include "graph/formula.hpp"
 
 namespace clf {
+namespace {
+
+/// Applies `filter` to the stage's input. If that has alpha, each colour is weighted by it.
+NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
+  if (!call.alpha) return filter(call.input());
+  const Formula input(call.flow, call.flow.real(call.input()));
+  const std::int64_t last = call.shape()[Channel] - 1;
+  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
+
+  // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
+  const double unit = std::isnormal(border.fill) ? border.fill : 1;
+  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
+  const Formula sums(call.flow, filter(weighted.node()));
+
+  const Formula alpha = sums[last];
+  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
+}
+
+/// The mean with NaNs as 0, over the share of the weights that fell on numbers.
+NodeId averageOfNumbers(const Call& call, NodeId input, const Border& border, const Average& average) {
+  const Formula values(call.flow, input);
+  Formula missing = isnan(values);
+  // Colour and alpha must lose the same pixels, or their ratio would be off.
+  for (std::int64_t c = 0; call.alpha && c < values.shape()[Channel]; ++c) missing = missing || isnan(values[c]);
+  const bool fillCounts = !std::isnan(border.fill);
+  const Formula sums(call.flow, average(select(missing, 0, values).node(), {border.mode, fillCounts ? border.fill : 0}));
+  const Formula shares(call.flow, average((!missing).node(), {border.mode, fillCounts ? 1.0 : 0.0}));
+  return (sums / shares).node();
+}
+
+}  // namespace
 
 PerDim<std::int64_t> tapCounts(const AxisTaps& taps) {
   PerDim<std::int64_t> counts{};
@@ -25,19 +57,12 @@ NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& 
   return flow.add(Separable{std::move(taps), window, border}, {input}, flow.working(), flow[input].shape);
 }
 
-NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
-  if (!call.alpha) return filter(call.input());
-  const Formula input(call.flow, call.flow.real(call.input()));
-  const std::int64_t last = call.shape()[Channel] - 1;
-  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
-
-  // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
-  const double unit = std::isnormal(border.fill) ? border.fill : 1;
-  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
-  const Formula sums(call.flow, filter(weighted.node()));
-
-  const Formula alpha = sums[last];
-  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
+NodeId smoothed(const Call& call, const Average& average) {
+  const Border border = readBorder(call);
+  const bool skips = skipsNan(call) && (!isInteger(call.flow[call.input()].type) || std::isnan(border.fill));
+  return weightedByAlpha(call, border, [&](NodeId input) {
+    return skips ? averageOfNumbers(call, input, border, average) : average(input, border);
+  });
 }
 
 ParameterSpec alphaParameter() {

@@ -47,6 +47,7 @@ std::string preamble(const Kernel& kernel, const Dataflow& flow, bool longIndex)
   code += fmt::format("#define WORK {}\n#define GROUP_SIZE {}\n#define CHANNELS {}\n", variableCode(flow.working()),
                       kernel.groupSize, flow[kernel.result].shape[Channel]);
   for (const Define& define : kernel.defines) code += fmt::format("#define {} {}\n", define.name, define.text);
+  if (!kernel.reads.empty()) code += fmt::format("typedef {} Loaded;\n", variableCode(flow[kernel.reads.front()].type));
   return code + fmt::format("typedef WORK Work;\ntypedef {} Index;\ntypedef {} Result;\n", longIndex ? "long" : "int",
                             variableCode(flow[kernel.result].type));
 }

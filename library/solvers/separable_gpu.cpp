@@ -72,6 +72,7 @@ Answer separableGpu(const Problem& problem) {
     if (!tiling) return Declined{fmt::format("a window {} wide outgrows the device's groups", tapsX)};
 
     Kernel kernel = passKernel("separable_gpu", problem, pass);
+    kernel.reads = {problem.flow.unwidened(pass.input)};
     kernel.defines.insert(kernel.defines.end(), {{"SAMPLE", sampleCode(problem.node().type)},
                               {"TAPS_ALONG", tapsAlong},
                               {"TAPS_X", tapsX},
