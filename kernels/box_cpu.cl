@@ -1,5 +1,5 @@
-// Along the columns, the rows go in blocks as tall as the window. A window is then the end of one block and the start of
-// the next, which costs three steps whatever its size. Along x, spans double until they fill the window.
+// Along the columns, the rows go in blocks as tall as the window. A window is then the end of one block and the start
+// of the next, which costs three steps whatever its size. Along x, spans double until they fill the window.
 
 #define EACH(count) VECTORISED for (int j = 0; j < (count); ++j)
 

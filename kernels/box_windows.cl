@@ -14,7 +14,8 @@ KERNEL box_windows(PARAMETERS) {
 #else
   Position block = first;
   block.b = min(block.b, args.items.b - 1);
-  for (Index k = 1; k < blocks; ++k) shared = accumulate(shared, &lost, load1(io, movedAlong(block, first.AXIS / RUN + k)));
+  for (Index k = 1; k < blocks; ++k)
+    shared = accumulate(shared, &lost, load1(io, movedAlong(block, first.AXIS / RUN + k)));
   loadRun(io, first, blocks * RUN, &stage, tail);
   UNROLL for (int j = 0; j < RUN - 1; ++j) shared = j < args.taps % RUN ? combine(shared, tail[j]) : shared;
   loadRun(io, first, args.taps, &stage, tail);

@@ -42,23 +42,24 @@ INLINE void listRows(local Index* rows, int count, Index first, Index length) {
   }
 }
 
-// A load in two halves, so that a kernel can work between asking for a row and touching it.
-INLINE Loaded requestRow(const Io* io, const Column* column, Index row) {
+INLINE Position sourceAt(const Column* column, Index row) {
   Position at = column->source;
   at.ALONG = BORDER == CONSTANT ? max(row, (Index)0) : row;
-  return load(io, at);
+  return at;
 }
 
+// A load in two halves, so that a kernel can work between asking for rows and touching them.
 INLINE void requestRows(const Io* io, const Column* column, local const Index* rows, const int count, Loaded* loaded) {
-  UNROLL for (int j = 0; j < count; ++j) loaded[j] = requestRow(io, column, rows[j]);
+  UNROLL for (int j = 0; j < count; ++j) loaded[j] = request(io, sourceAt(column, rows[j]));
 }
 
 INLINE Sample receiveRow(const Io* io, const Column* column, Index row, Loaded loaded) {
-  return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : (Sample)loaded;
+  const Sample value = receive(io, sourceAt(column, row), loaded);
+  return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : value;
 }
 
 INLINE Sample loadColumn(const Io* io, const Column* column, Index row) {
-  return receiveRow(io, column, row, requestRow(io, column, row));
+  return receiveRow(io, column, row, request(io, sourceAt(column, row)));
 }
 
 INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Sample* values) {

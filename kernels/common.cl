@@ -25,6 +25,11 @@
   const Io opened = OPEN_IO;                 \
   const Io* const io = &opened
 
+// Arrays of bytes get a type of their own. Otherwise NVIDIA's compiler adds a buffer's offset anew at every access.
+typedef struct {
+  uchar value;
+} Byte;
+
 typedef struct {
   Index b, z, y, x, c;
 } Dims;

@@ -32,3 +32,21 @@ CONVERSIONS_FROM(float, int, 0x1.8p23f)
 #ifdef DOUBLE
 CONVERSIONS_FROM(double, long, 0x1.8p52)
 #endif
+
+#ifdef __NV_CL_C_VERSION
+// Left to itself, NVIDIA's compiler converts narrow integers by a slow 16-bit instruction.
+INLINE float float_from_int(int v) {
+  float converted;
+  __asm__("cvt.rn.f32.s32 %0, %1;" : "=f"(converted) : "r"(v));
+  return converted;
+}
+
+INLINE uchar saturatedByte(float v) {
+  uint converted;
+  __asm__("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(converted) : "f"(v));
+  return converted;
+}
+#define uchar_from_float saturatedByte
+#else
+INLINE float float_from_int(int v) { return v; }
+#endif

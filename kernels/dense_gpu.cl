@@ -1,5 +1,6 @@
-// A group walks down a strip, and stages its rows in local memory. A work-item then sums ROWS outputs of its column, one column of weights at
-// a time, so that each value it reads serves up to ROWS of them. A tall or deep window goes in slabs of SLAB rows.
+// A group walks down a strip, and stages its rows in local memory. A work-item then sums ROWS outputs of its column,
+// one column of weights at a time, so that each value it reads serves up to ROWS of them. A tall or deep window goes in
+// slabs of SLAB rows.
 
 #define WEIGHT_PITCH ROUND_UP(SLAB, 4)
 #define SLABS_PER_PLANE ((TAPS_Y + SLAB - 1) / SLAB)
@@ -20,7 +21,8 @@ INLINE void readQuads(local const Quad* quads, const int pitch, const int count,
   }
 }
 
-INLINE void addColumn(local const Quad* column, local const Quad* weights, const int tapRows, const bool isFirst, Work* sums) {
+INLINE void addColumn(local const Quad* column, local const Quad* weights, const int tapRows, const bool isFirst,
+                      Work* sums) {
   Work weight[WEIGHT_PITCH], values[4 * TILE_QUADS];
   readQuads(weights, 1, tapRows, weight);
   readQuads(column, GROUP_SIZE, ROWS + tapRows - 1, values);
@@ -84,7 +86,8 @@ KERNEL dense_gpu(PARAMETERS) {
     if (SLABS > 1) stageWeights(io, kz, ky, (local Work*)weights);
     Work values[4 * TILE_QUADS] = {0};
     UNROLL for (int j = 0; j < TILE_ROWS; ++j) values[j] = receiveRow(io, &plane, rows[row + ky + j], loaded[j]);
-    UNROLL for (int j = 0; j < TILE_ROWS; j += 4) own[j / 4 * GROUP_SIZE] = (Quad)(values[j], values[j + 1], values[j + 2], values[j + 3]);
+    UNROLL for (int j = 0; j < TILE_ROWS; j += 4) own[j / 4 * GROUP_SIZE] =
+        (Quad)(values[j], values[j + 1], values[j + 2], values[j + 3]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The next rows are in flight during the sums.
@@ -92,14 +95,14 @@ KERNEL dense_gpu(PARAMETERS) {
       UNROLL for (int j = 0; j < SLAB - 1; ++j) loaded[j] = loaded[j + ROWS];
       requestRows(io, &column, rows + row + TILE_ROWS, ROWS, loaded + SLAB - 1);
     }
-      Work sums[ROWS];
-      if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
-        sumSlab(own, weights, SLAB, sums);
-      } else {
-        sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
-      }
-      UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
-      if (slab == SLABS - 1) storeColumn(io, &column, column.firstRow + row, totals);
+    Work sums[ROWS];
+    if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
+      sumSlab(own, weights, SLAB, sums);
+    } else {
+      sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
+    }
+    UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
+    if (slab == SLABS - 1) storeColumn(io, &column, column.firstRow + row, totals);
     // Needed after the last step too: PoCL 3 miscompiles a loop with barriers whose end only some work-items reach.
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -14,7 +14,9 @@ KERNEL pointwise_gpu(PARAMETERS) {
 
   if (isInside(stepped(first, &args, RUN - 1), &args)) {
     Result values[RUN];
-    UNROLL for (int k = 0; k < RUN; ++k) values[k] = load(io, stepped(first, &args, k));
+    Loaded loaded[RUN];
+    UNROLL for (int k = 0; k < RUN; ++k) loaded[k] = request(io, stepped(first, &args, k));
+    UNROLL for (int k = 0; k < RUN; ++k) values[k] = receive(io, stepped(first, &args, k), loaded[k]);
     UNROLL for (int k = 0; k < RUN; ++k) store(io, stepped(first, &args, k), values[k]);
   } else {
     ROLLED for (Position at = first; isInside(at, &args); at = stepped(at, &args, 1)) store(io, at, load(io, at));

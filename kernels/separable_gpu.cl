@@ -34,12 +34,14 @@ INLINE void filterRun(const Work* values, const Work* weights, const int taps, W
 #endif
 
 // Takes each work-item's column of the tile, and gives it back filtered along x.
-INLINE void filterRows(const Arguments* args, const Column* column, local Quad* tile, Sample* values) {
+INLINE void filterRows(const Arguments* args, const Column* column, local Quad* tile, int step, Sample* values) {
   local Sample* const own = (local Sample*)tile + column->lane * LANE_PITCH + column->pixel;
   UNROLL for (int i = 0; i < ROWS; ++i) own[i * ROW_PITCH] = values[i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const int item = get_local_id(0), firstPixel = item / (ROWS * LANES) * ROWS;
+  // The work-items without a run change from step to step, which evens out the load of a large group's schedulers.
+  const int item = ((int)get_local_id(0) + (GROUP_SIZE >= 512 ? step % 2 * 64 : 0)) % GROUP_SIZE,
+            firstPixel = item / (ROWS * LANES) * ROWS;
   local Quad* const run = tile + (item % ROWS * ROW_PITCH + item / ROWS % LANES * LANE_PITCH + firstPixel) / 4;
   if (firstPixel < TILE) {
     Sample read[ROUND_UP(ROWS + TAPS_X - 1, 4)];
@@ -67,7 +69,11 @@ KERNEL separable_gpu(PARAMETERS) {
 
   Sample window[TAPS_ALONG - 1 + ROWS];
   Loaded loaded[ROWS];
-  UNROLL for (int j = 0; j < TAPS_ALONG - 1; ++j) window[j] = loadColumn(io, &column, rows[j]);
+  UNROLL for (int first = 0; first < TAPS_ALONG - 1; first += ROWS) {
+    const int count = TAPS_ALONG - 1 - first < ROWS ? TAPS_ALONG - 1 - first : ROWS;
+    requestRows(io, &column, rows + first, count, loaded);
+    UNROLL for (int j = 0; j < count; ++j) window[first + j] = receiveRow(io, &column, rows[first + j], loaded[j]);
+  }
   if (PREFETCH) requestRows(io, &column, rows + TAPS_ALONG - 1, ROWS, loaded);
   ROLLED for (int row = 0; row < stripRows; row += ROWS) {
     local const Index* const fresh = rows + row + TAPS_ALONG - 1;
@@ -78,7 +84,7 @@ KERNEL separable_gpu(PARAMETERS) {
     UNROLL for (int j = 0; j < TAPS_ALONG - 1; ++j) window[j] = window[j + ROWS];
     // These loads are in flight during the x pass.
     if (PREFETCH && row + ROWS < stripRows) requestRows(io, &column, fresh + ROWS, ROWS, loaded);
-    if (TAPS_X > 1) filterRows(&args, &column, tile, results);
+    if (TAPS_X > 1) filterRows(&args, &column, tile, row / ROWS, results);
     storeColumn(io, &column, column.firstRow + row, results);
   }
 }

@@ -40,10 +40,12 @@ NodeId boxExtreme(Dataflow& flow, NodeId input, Extreme extreme, const Window& w
 Filter boxFilter() {
   ParameterSpec size = sizeParameter();
   size.required = true;
-  return {.name = "box",
-          .help = "The mean of a rectangular window, at a cost that hardly depends on its size. It weights colour by alpha.",
-          .parameters = {size, originParameter(), borderParameter(), fillParameter(), nanParameter()},
-          .lower = lowerBox};
+  return {
+      .name = "box",
+      .help =
+          "The mean of a rectangular window, at a cost that hardly depends on its size. It weights colour by alpha.",
+      .parameters = {size, originParameter(), borderParameter(), fillParameter(), nanParameter()},
+      .lower = lowerBox};
 }
 
 }  // namespace clf

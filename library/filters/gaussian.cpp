@@ -46,7 +46,9 @@ NodeId lowerGaussian(const Call& call) {
   const PerDim<double> order = call.parameters.perAxis("order", call.shape());
   const AxisTaps taps = readTaps(call, order);
   const Window window = centredWindow(tapCounts(taps));
-  const auto filter = [&](NodeId input, const Border& border) { return correlateAxes(call.flow, input, taps, window, border); };
+  const auto filter = [&](NodeId input, const Border& border) {
+    return correlateAxes(call.flow, input, taps, window, border);
+  };
   const bool smooths = std::ranges::max(order) == 0;
   if (!smooths && skipsNan(call)) reject("nan=skip is for smoothing; a derivative needs every element");
   return smooths && window.elements() > 1 ? smoothed(call, filter) : filter(call.input(), readBorder(call));

@@ -33,7 +33,8 @@ NodeId averageOfNumbers(const Call& call, NodeId input, const Border& border, co
   // Colour and alpha must lose the same pixels, or their ratio would be off.
   for (std::int64_t c = 0; call.alpha && c < values.shape()[Channel]; ++c) missing = missing || isnan(values[c]);
   const bool fillCounts = !std::isnan(border.fill);
-  const Formula sums(call.flow, average(select(missing, 0, values).node(), {border.mode, fillCounts ? border.fill : 0}));
+  const Formula sums(call.flow,
+                     average(select(missing, 0, values).node(), {border.mode, fillCounts ? border.fill : 0}));
   const Formula shares(call.flow, average((!missing).node(), {border.mode, fillCounts ? 1.0 : 0.0}));
   return (sums / shares).node();
 }

@@ -26,7 +26,8 @@ Shape broadcast(const Shape& first, const Shape& second) {
 
 NodeId Dataflow::unwidened(NodeId id) const {
   const Node& node = nodes_[id];
-  const bool widens = std::holds_alternative<Convert>(node.primitive) && !isInteger(node.type) && !isComplex(node.type) &&
+  const bool widens = std::holds_alternative<Convert>(node.primitive) && !isInteger(node.type) &&
+                      !isComplex(node.type) &&
                       traits(nodes_[node.operands.front()].type).bytes < traits(node.type).bytes;
   return widens ? unwidened(node.operands.front()) : id;
 }

@@ -1,5 +1,8 @@
 #include "planner/io_code.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -43,22 +46,50 @@ class IoWriter {
   IoCode write() && {
     for (std::size_t pointer = 0; pointer < pointers_.size(); ++pointer) addStrides(pointer);
     for (std::size_t read = 0; read < pass_.kernel.reads.size(); ++read) writeLoad(read);
+    if (!pass_.kernel.reads.empty()) writeLoadInHalves(pass_.kernel.reads.front());
     writeStore();
     return std::move(code_);
   }
 
  private:
+  enum class Half { Both, Request, Receive };
+
   void addStrides(std::size_t pointer) {
     Layout layout = arrays_.at(pointers_[pointer]).layout;
     // An unused stride may be too large for Index.
     for (const Dim dim : allDims) layout.strides[dim] *= layout.shape[dim] > 1 ? 1 : 0;
-    code_.fields.push_back({fmt::format("strides{}", pointer), layout.strides});
+    // Arrays that are read with the same strides share their index arithmetic.
+    const std::size_t owner =
+        pointer < pass_.fetched.size() ? readStrides_.try_emplace(layout.strides, pointer).first->second : pointer;
+    strideOwners_.push_back(owner);
+    if (owner == pointer) code_.fields.push_back({fmt::format("strides{}", pointer), layout.strides});
   }
 
   void writeLoad(std::size_t read) {
     const NodeId id = pass_.kernel.reads[read];
     beginFunction(fmt::format("{} load{}(const Io* io, Position at)", variableCode(flow_[id].type),
                               read == 0 ? "" : std::to_string(read)));
+    const std::string result = value(id, ownPlace());
+    code_.functions += fmt::format("  return {};\n}}\n", result);
+  }
+
+  /// `receive(io, at, request(io, at))` is `load(io, at)`, where the first half does nothing but read memory. A GPU
+  /// kernel can so have many reads in flight before it waits for one.
+  void writeLoadInHalves(NodeId id) {
+    constexpr std::size_t mostHeldReads = 4;
+    const std::string_view type = variableCode(flow_[id].type);
+    const std::string earlier = std::exchange(code_.functions, {});
+    beginFunction("Loaded request(const Io* io, Position at)", Half::Request);
+    code_.functions += "  Loaded loaded;\n";
+    value(id, ownPlace());
+    if (heldReads_.empty() || heldReads_.size() > mostHeldReads) {
+      code_.functions = fmt::format(
+          "{}\ntypedef {} Loaded;\n#define request load\n#define receive(io, at, loaded) (loaded)\n", earlier, type);
+      return;
+    }
+    code_.functions = fmt::format("{}\ntypedef struct {{\n{}}} Loaded;\n{}  return loaded;\n}}\n", earlier,
+                                  fmt::join(heldReads_, ""), code_.functions);
+    beginFunction(fmt::format("{} receive(const Io* io, Position at, Loaded loaded)", type), Half::Receive);
     const std::string result = value(id, ownPlace());
     code_.functions += fmt::format("  return {};\n}}\n", result);
   }
@@ -82,7 +113,9 @@ class IoWriter {
     return rounds && !isInteger(flow_[node.operands.front()].type) ? node.operands.front() : id;
   }
 
-  void beginFunction(std::string_view signature) {
+  void beginFunction(std::string_view signature, Half half = Half::Both) {
+    half_ = half;
+    heldReads_.clear();
     variables_.clear();
     names_.clear();
     code_.functions += fmt::format("\nINLINE {} {{\n", signature);
@@ -91,7 +124,7 @@ class IoWriter {
   [[nodiscard]] std::string address(std::size_t pointer, const Place& place) const {
     const Layout& layout = arrays_.at(pointers_[pointer]).layout;
     const auto term = [&](Dim dim) {
-      return fmt::format("{} * io->args->strides{}.{}", place.index[dim], pointer, dimName(dim));
+      return fmt::format("{} * io->args->strides{}.{}", place.index[dim], strideOwners_[pointer], dimName(dim));
     };
     std::string inRow = fmt::format("{} + {}", term(X), term(Channel));
     if (hasPackedRows(layout)) {
@@ -127,10 +160,25 @@ class IoWriter {
       if (operands.size() < needed.size()) {
         pending.insert(pending.end(), needed.rbegin(), needed.rend());
       } else {
-        variables_[element] = define(variableCode(flow_[id].type), compute(id, place, operands));
+        variables_[element] = half_ == Half::Both ? define(variableCode(flow_[id].type), compute(id, place, operands))
+                                                  : defineInHalf(id, place, operands);
       }
     }
     return variables_.at({root, rootPlace});
+  }
+
+  std::string defineInHalf(NodeId id, const Place& place, const std::vector<std::string>& operands) {
+    const Type type = flow_[id].type;
+    if (std::ranges::find(pass_.fetched, id) == pass_.fetched.end()) {
+      return half_ == Half::Request ? "" : define(variableCode(type), compute(id, place, operands));
+    }
+    // Narrow integers would be packed in pairs, which means waiting for them.
+    const std::string member = fmt::format("read{}", heldReads_.size());
+    heldReads_.push_back(
+        fmt::format("  {} {};\n", isInteger(type) && traits(type).bytes < 4 ? "int" : variableCode(type), member));
+    if (half_ == Half::Request)
+      code_.functions += fmt::format("  loaded.{} = {};\n", member, compute(id, place, operands));
+    return "loaded." + member;
   }
 
   std::vector<Element> operandsOf(NodeId id, const Place& place) {
@@ -225,7 +273,11 @@ class IoWriter {
   const Dataflow& flow_;
   const Arrays& arrays_;
   std::vector<NodeId> pointers_;
+  std::map<PerDim<std::int64_t>, std::size_t> readStrides_;
+  std::vector<std::size_t> strideOwners_;  ///< For each pointer, the one whose strides it uses.
   IoCode code_;
+  Half half_ = Half::Both;
+  std::vector<std::string> heldReads_;  ///< The members of Loaded.
   std::map<Element, std::string> variables_;
   std::map<std::string, std::string> names_;  ///< Of the variables, by their type and code.
   std::map<std::pair<NodeId, std::string_view>, std::string> arguments_;

@@ -47,7 +47,6 @@ std::string preamble(const Kernel& kernel, const Dataflow& flow, bool longIndex)
   code += fmt::format("#define WORK {}\n#define GROUP_SIZE {}\n#define CHANNELS {}\n", variableCode(flow.working()),
                       kernel.groupSize, flow[kernel.result].shape[Channel]);
   for (const Define& define : kernel.defines) code += fmt::format("#define {} {}\n", define.name, define.text);
-  if (!kernel.reads.empty()) code += fmt::format("typedef {} Loaded;\n", variableCode(flow[kernel.reads.front()].type));
   return code + fmt::format("typedef WORK Work;\ntypedef {} Index;\ntypedef {} Result;\n", longIndex ? "long" : "int",
                             variableCode(flow[kernel.result].type));
 }
@@ -63,11 +62,11 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
   for (std::size_t k = 0; k < pointers.size(); ++k) {
     const std::string_view space = k < pass.fetched.size() ? "global const" : "global";
     const std::string_view type = storageCode(surroundings.flow[pointers[k]].type);
-    parameters += fmt::format(", {} uchar*{} memory{}", space, restrict, k);
+    parameters += fmt::format(", {} Byte*{} memory{}", space, restrict, k);
     const std::string name =
         k < arrays ? fmt::format("array{}", k) : std::string(pass.kernel.workspaces[k - arrays].name);
     ioMembers += fmt::format("  {} {}* {};\n", space, type, name);
-    opened += fmt::format(", ({} {}*)(memory{} + packet.offsets[{}])", space, type, k, k);
+    opened += fmt::format(", ({0} {1}*)(({0} uchar*)memory{2} + packet.offsets[{2}])", space, type, k);
   }
   if (spilled) parameters += ", global const Arguments* restrict spilled";
   return fmt::format("typedef struct {{\n{}}} Arguments;\n", members) +

@@ -9,6 +9,11 @@
 namespace clf {
 namespace {
 
+std::string elementCode(Type type, std::string_view pointer, std::string_view index) {
+  return type == Type::U8 ? fmt::format("((global Byte*){})[{}].value", pointer, index)
+                          : fmt::format("{}[{}]", pointer, index);
+}
+
 std::string integerConversion(Type from, Type to, std::string_view variable) {
   const TypeTraits& target = traits(to);
   std::string code(variable);
@@ -30,12 +35,12 @@ std::string_view variableCode(Type type) { return storageCode(type == Type::F16 
 
 std::string readCode(Type type, std::string_view pointer, std::string_view index) {
   return type == Type::F16 ? fmt::format("vload_half(0, {} + ({}))", pointer, index)
-                           : fmt::format("{}[{}]", pointer, index);
+                           : elementCode(type, pointer, index);
 }
 
 std::string writeCode(Type type, std::string_view pointer, std::string_view index, std::string_view value) {
   return type == Type::F16 ? fmt::format("vstore_half_rte({}, 0, {} + ({}))", value, pointer, index)
-                           : fmt::format("{}[{}] = {}", pointer, index, value);
+                           : fmt::format("{} = {}", elementCode(type, pointer, index), value);
 }
 
 std::string conversionCode(Type from, Type to, std::string_view variable) {
@@ -44,6 +49,7 @@ std::string conversionCode(Type from, Type to, std::string_view variable) {
   if (isComplex(to))
     return fmt::format("({})(({}){}, 0)", variableCode(to), isDouble(to) ? "double" : "float", variable);
   if (isInteger(from) && isInteger(to)) return integerConversion(from, to, variable);
+  if (isInteger(from) && from != Type::U32 && to == Type::F32) return fmt::format("float_from_int({})", variable);
   if (isInteger(to) || to == Type::F16) {
     return fmt::format("{}_from_{}({})", storageCode(to), isDouble(from) ? "double" : "float", variable);
   }

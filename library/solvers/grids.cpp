@@ -57,6 +57,14 @@ std::int64_t countColumnTiles(const ColumnTiling& tiling, const Shape& shape, Di
   return divideUp((planes - 1) * paddedWidth(tiling, shape) + shape[X], tiling.tile());
 }
 
+std::int64_t fillingStripRows(const Problem& problem, const ColumnTiling& tiling, Dim along, std::int64_t stripRows) {
+  const std::int64_t tiles = countColumnTiles(tiling, problem.shape(), along);
+  const auto groupsWanted = static_cast<std::int64_t>(8 * problem.device.computeUnits);
+  while (stripRows > tiling.rows && tiles * divideUp(problem.shape()[along], stripRows) < groupsWanted)
+    stripRows -= tiling.rows;
+  return stripRows;
+}
+
 void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shape, Dim along, std::int64_t stripRows) {
   const std::int64_t tiles = countColumnTiles(tiling, shape, along);
   kernel.needs.emplace_back("columns");

@@ -29,6 +29,9 @@ struct ColumnTiling {
                                               std::int64_t largestGroup);
 
 [[nodiscard]] std::int64_t countColumnTiles(const ColumnTiling& tiling, const Shape& shape, Dim along);
+/// `stripRows`, or fewer if the device would otherwise have too few groups.
+[[nodiscard]] std::int64_t fillingStripRows(const Problem& problem, const ColumnTiling& tiling, Dim along,
+                                            std::int64_t stripRows);
 void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shape, Dim along, std::int64_t stripRows);
 
 /// As kernels/strips.cl describes. `taps` is the window's size; the ring of `ringRows` rows should stay in cache.

@@ -4,8 +4,6 @@
 #include "graph/error.hpp"
 #include "solvers/grids.hpp"
 #include "solvers/separable_passes.hpp"
-#include <cstdlib> //TUNE
-#define TUNE(n, v) (getenv(n) ? atol(getenv(n)) : (v)) //TUNE
 
 namespace clf {
 namespace {
@@ -30,31 +28,22 @@ std::int64_t rowPitch(const ColumnTiling& tiling) { return roundUp(tiling.lanes 
 
 std::optional<ColumnTiling> fittingTiling(const Problem& problem, const SeparablePass& pass) {
   const std::int64_t taps = pass.window.size[pass.along];
-  const std::int64_t rows = TUNE("R", sampleBytes(problem) > 4 ? 8 : 16);
-  // A group of 512 has at most 128 registers for each work-item.
-  const std::size_t preferred = taps * sampleBytes(problem) <= 4 * 65 ? 512 : 256;
+  const std::int64_t rows = sampleBytes(problem) > 4 || taps > 65 ? 8 : 16;
+  // With a tall window's registers, a group of 512 would have a multiprocessor to itself, or not fit at all.
+  const std::size_t preferred = taps * sampleBytes(problem) <= 4 * (problem.shape()[Channel] > 1 ? 65 : 33) ? 512 : 256;
   for (auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));; largest /= 2) {
-    ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], pass.window.size[X], rows, largest);
-    tiling.groupSize = TUNE("G", tiling.groupSize); //TUNE
+    const ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], pass.window.size[X], rows, largest);
     if (tiling.groupSize == 0) return {};
     const std::int64_t bytes = (rowPitch(tiling) + 2) * rows * sampleBytes(problem) + (maxStripRows + rows + taps) * 8;
     if (bytes <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
   }
 }
 
-bool isBoundByMemory(const Problem& problem, const SeparablePass& pass) { return problem.flow.storedBytes(pass.input) >= 4; }
-
 /// Short strips keep all groups in the same pages of memory. Tall ones spread the cost of filling the window.
-std::int64_t chooseStripRows(const Problem& problem, const SeparablePass& pass, const ColumnTiling& tiling) {
-  const bool boundByMemory = isBoundByMemory(problem, pass);
-  std::int64_t stripRows = roundUp(pass.window.size[pass.along] * (boundByMemory ? 2 : 8) - 2, 32);
-  stripRows = std::clamp<std::int64_t>(stripRows, boundByMemory ? 32 : 128, maxStripRows);
-  const std::int64_t tiles = countColumnTiles(tiling, problem.shape(), pass.along);
-  const auto groupsWanted = static_cast<std::int64_t>(8 * problem.device.computeUnits);
-  while (stripRows > tiling.rows && tiles * divideUp(problem.shape()[pass.along], stripRows) < groupsWanted) {
-    stripRows -= tiling.rows;
-  }
-  return TUNE("S", stripRows);
+std::int64_t chooseStripRows(const Problem& problem, const SeparablePass& pass) {
+  const bool boundByMemory = problem.flow.storedBytes(pass.input) >= 4;
+  const std::int64_t halo = pass.window.size[pass.along] - 1;
+  return boundByMemory ? std::clamp<std::int64_t>(roundUp(4 * halo, 32), 32, 128) : maxStripRows;
 }
 
 }  // namespace
@@ -72,16 +61,17 @@ Answer separableGpu(const Problem& problem) {
     if (!tiling) return Declined{fmt::format("a window {} wide outgrows the device's groups", tapsX)};
 
     Kernel kernel = passKernel("separable_gpu", problem, pass);
-    kernel.reads = {problem.flow.unwidened(pass.input)};
     kernel.defines.insert(kernel.defines.end(), {{"SAMPLE", sampleCode(problem.node().type)},
-                              {"TAPS_ALONG", tapsAlong},
-                              {"TAPS_X", tapsX},
-                              {"LANE_PITCH", lanePitch(*tiling)},
-                              {"ROW_PITCH", rowPitch(*tiling)},
-                              {"MAX_STRIP_ROWS", maxStripRows},
-                              {"PREFETCH", TUNE("P", isBoundByMemory(problem, pass) && tapsAlong <= 33 ? 1 : 0)}});
-    if (!isBox) kernel.fields.insert(kernel.fields.end(), {{"tapsAlong", pass.taps[pass.along]}, {"tapsX", pass.taps[X]}});
-    spreadColumns(kernel, *tiling, problem.shape(), pass.along, chooseStripRows(problem, pass, *tiling));
+                                                 {"TAPS_ALONG", tapsAlong},
+                                                 {"TAPS_X", tapsX},
+                                                 {"LANE_PITCH", lanePitch(*tiling)},
+                                                 {"ROW_PITCH", rowPitch(*tiling)},
+                                                 {"MAX_STRIP_ROWS", maxStripRows},
+                                                 {"PREFETCH", tapsAlong <= 33 ? 1 : 0}});
+    if (!isBox)
+      kernel.fields.insert(kernel.fields.end(), {{"tapsAlong", pass.taps[pass.along]}, {"tapsX", pass.taps[X]}});
+    spreadColumns(kernel, *tiling, problem.shape(), pass.along,
+                  fillingStripRows(problem, *tiling, pass.along, chooseStripRows(problem, pass)));
     offer.kernels.push_back(std::move(kernel));
     const auto work = static_cast<double>(isBox ? 30 : tapsAlong + tapsX);
     offer.cost += std::max(passCost, work / tiling->yield(problem.shape()[Channel]));

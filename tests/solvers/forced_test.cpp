@@ -64,6 +64,7 @@ void checkVariant(Variant variant, const std::string& solver, Random& random) {
 
 class AnySolver : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Pointwise, AnySolver, testing::ValuesIn(pointwiseSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Box, AnySolver, testing::ValuesIn(boxSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Window, AnySolver, testing::ValuesIn(windowSolvers), solverName);
 
 TEST_P(AnySolver, MatchesTheReferenceOnEveryBorderRankAndType) {

@@ -44,6 +44,7 @@ class Oclgrind : public testing::TestWithParam<const char*> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Pointwise, Oclgrind, testing::ValuesIn(pointwiseSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Box, Oclgrind, testing::ValuesIn(boxSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Window, Oclgrind, testing::ValuesIn(windowSolvers), solverName);
 
 TEST_P(Oclgrind, FindsNoFault) {

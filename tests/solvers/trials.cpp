@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reference/box.hpp"
+
 namespace clf::test {
 namespace {
 
@@ -35,14 +37,29 @@ Result addDense(Job& job, const Variant& variant, const Border& border, const Or
   return (flipped ? convolve : correlate)(job.inputs[0].values, weights, border, origin);
 }
 
+/// The variant decides between the mean, the minimum and the maximum, since each is a kernel of its own.
+Result addBox(Job& job, const Variant& variant, const Border& border, const Origin& origin, Random& /*random*/) {
+  const Array& input = job.inputs[0].values;
+  const bool isExtreme = variant.from != F32 && variant.from != F64 && variant.channels != 2;
+  const double sign = variant.channels % 2 == 0 ? 1 : -1;
+  job.pipeline = fmt::format("{} size={}",
+                             !isExtreme ? "box"
+                             : sign > 0 ? "maximum"
+                                        : "minimum",
+                             commaList(variant.window));
+  if (!isExtreme) return boxMean(input, variant.window, border, origin);
+  return boxExtreme(input, sign, variant.window, border, origin);
+}
+
 Result addWindowFilter(Job& job, const Variant& variant, Random& random) {
   const Border border{variant.border, variant.border == "constant" ? static_cast<double>(random.integer(1, 99)) : 0};
   Origin origin(variant.window.size());
   for (std::size_t axis = 0; axis < origin.size(); ++axis) {
     if (random.oneIn(2)) origin[axis] = random.integer(-(variant.window[axis] / 2), (variant.window[axis] - 1) / 2);
   }
-  Result expected =
-      (variant.solver.starts_with("dense") ? addDense : addSeparable)(job, variant, border, origin, random);
+  Result expected = (variant.solver.starts_with("dense") ? addDense
+                     : variant.solver.starts_with("box") ? addBox
+                                                         : addSeparable)(job, variant, border, origin, random);
   job.pipeline += fmt::format(" origin={} border={}", commaList(origin), border.mode);
   if (border.fill != 0) job.pipeline += fmt::format(" fill={}", border.fill);
   return expected;

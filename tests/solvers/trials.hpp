@@ -14,8 +14,10 @@
 namespace clf::test {
 
 inline constexpr std::array pointwiseSolvers{"pointwise_general", "pointwise_gpu", "pointwise_cpu"};
-inline constexpr std::array windowSolvers{"separable_general", "separable_gpu", "separable_cpu",
+inline constexpr std::array windowSolvers{"separable_general", "separable_gpu", "separable_cpu", "separable_long_gpu",
                                           "dense_general",     "dense_gpu",     "dense_cpu"};
+
+inline constexpr std::array boxSolvers{"box_general", "box_gpu", "box_long_gpu", "box_cpu"};
 
 /// Names the instances of a test whose parameter is a solver.
 inline constexpr auto solverName = [](const auto& test) { return std::string(test.param); };
