@@ -74,7 +74,7 @@ def measure_rows(options: argparse.Namespace, device: Device, rows: list[Row], d
                 continue
             if result.error:
                 results.failures.append(f"{row.name}: the output {result.error}")
-            result.peers = panel.measure(row.work, reference)
+            result.peers = panel.measure(row.work, reference) if row.gpu_goals else {}
             times = {"clfilter": result.ms, "copy": result.copy_ms} | {t: p.ms for t, p in result.peers.items()}
             progress = ", ".join(f"{title} {figure(ms)}" for title, ms in times.items() if ms is not None)
             print(f"[{time.perf_counter() - start:3.0f} s] {row.name}: {progress} ms", file=sys.stderr)

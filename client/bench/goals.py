@@ -47,6 +47,11 @@ class TimeOfRow:
         return Verdict(f"{required} (is {ratio:.2f}x)", ratio <= self.factor)
 
 
+class OneLaunch:
+    def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict:
+        return Verdict("one launch", result.launches == 1)
+
+
 CPU_ROW_GOAL = AheadOfPeer(0.8)
 CPU_MEAN_LEAD = 1.5
 CPU_CACHED_BAKE_SPEEDUP = 20

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from ctypes import c_void_p
+from ctypes import c_uint, c_void_p
 from pathlib import Path
 
 from . import opencl
@@ -19,27 +19,46 @@ COPY_SOURCE = """
 kernel void copy(global const uint4* source, global uint4* target) {
   target[get_global_id(0)] = source[get_global_id(0)];
 }
+
+// For more input than output. The test of the value keeps the compiler from dropping the reads that are not copied.
+kernel void copy_some(global const uint4* source, global uint4* target, uint written) {
+  const size_t i = get_global_id(0);
+  const uint4 value = source[i];
+  if (i < written) target[i] = value;
+  else if ((value.x ^ value.y) == 0x9E3779B9 && (value.z ^ value.w) == 0x7F4A7C15) target[0] = value;
+}
 """
 COPY_GROUP = BUFFER_GRAIN // 16
 
 
 class Job(ExitStack):
-    """A row's baked plan and its buffers. The inputs lie in one buffer, which the copy can then read in one sweep."""
+    """A row's baked plans and its buffers. The inputs lie in one buffer, which the copy can then read in one sweep."""
 
     def __init__(self, library: Library, queue: Queue, row: Row, solver: str) -> None:
         super().__init__()
-        work = row.work
+        images = row.work.inputs
         with ExitStack() as owner:
-            self.plan = Plan(owner, library, queue, work.pipeline, work.inputs, work.output, solver)
-            *offsets, end = itertools.accumulate((image.nbytes for image in work.inputs), initial=row.offset)
+            *offsets, end = itertools.accumulate((image.nbytes for image in images), initial=row.offset)
             self.source = queue.buffer(owner, end)
-            self.target = queue.buffer(owner, row.offset + work.output.nbytes)
             self.inputs = [Buffer(self.source, offset) for offset in offsets]
-            self.output = Buffer(self.target, row.offset)
+            self.plans: list[Plan] = []
+            self._outputs: list[Buffer] = []
+            for pipeline, output in row.work.plans:
+                self.plans.append(Plan(owner, library, queue, pipeline, images, output, solver))
+                self.target = queue.buffer(owner, row.offset + output.nbytes)
+                self._outputs.append(Buffer(self.target, row.offset))
+                images = (output,)
             self.push(owner.pop_all())
+        self.launches = sum(plan.launches for plan in self.plans)
+        self.bake_ms = sum(plan.bake_ms for plan in self.plans)
+        self.compiled = any(plan.compiled for plan in self.plans)
 
     def enqueue(self) -> c_void_p:
-        return self.plan.enqueue(self.inputs, self.output)
+        inputs = self.inputs
+        for plan, output in zip(self.plans[:-1], self._outputs, strict=False):
+            opencl.call("clReleaseEvent", plan.enqueue(inputs, output))
+            inputs = [output]
+        return self.plans[-1].enqueue(inputs, self._outputs[-1])
 
 
 class Ours:
@@ -47,30 +66,32 @@ class Ours:
         self.library, self._queue, self._solver = Library(library), queue, solver
         # Built first, so that the compiler's start-up is not charged to the first row's bake.
         self._copy = queue.kernel(COPY_SOURCE, "copy")
+        self._copy_some = queue.kernel(COPY_SOURCE, "copy_some")
 
     def measure(self, row: Row, inputs: Sequence[Array], reference: Reference) -> RowResult:
         work = row.work
         with Job(self.library, self._queue, row, self._solver) as job:
             for buffer, array in zip(job.inputs, inputs, strict=True):
                 self._queue.write(job.source, buffer.offset, array)
-            ms = self._device_ms(job.enqueue, job.plan.launches)
+            ms = self._device_ms(job.enqueue, job.launches)
             output = self._queue.read(job.target, row.offset, work.output)
             return RowResult(
                 work=f"{work.title}, {work.image}" + (f", at a {row.offset}-byte offset" if row.offset else ""),
                 elements=work.image.elements,
                 ms=ms,
-                copy_ms=self._copy_ms(job, work.output.nbytes),
-                launches=job.plan.launches,
-                scratch_bytes=job.plan.scratch_bytes,
-                bake_ms=job.plan.bake_ms,
-                compiled=job.plan.compiled,
-                plan=job.plan.description,
+                copy_ms=self._copy_ms(job, sum(image.nbytes for image in work.inputs), work.output.nbytes),
+                launches=job.launches,
+                scratch_bytes=sum(plan.scratch_bytes for plan in job.plans),
+                bake_ms=job.bake_ms,
+                compiled=job.compiled,
+                plan="".join(plan.description for plan in job.plans),
                 error=reference.difference(reference.sample(output)),
             )
 
-    def _copy_ms(self, job: Job, size: int) -> float:
-        items = -(-size // BUFFER_GRAIN) * COPY_GROUP
-        return self._device_ms(lambda: self._queue.launch(self._copy, items, COPY_GROUP, job.source, job.target), 1)
+    def _copy_ms(self, job: Job, input_bytes: int, output_bytes: int) -> float:
+        read, written = (-(-size // BUFFER_GRAIN) * COPY_GROUP for size in (input_bytes, output_bytes))
+        kernel, extra = (self._copy, []) if read == written else (self._copy_some, [c_uint(written)])
+        return self._device_ms(lambda: self._queue.launch(kernel, read, COPY_GROUP, job.source, job.target, *extra), 1)
 
     def _device_ms(self, enqueue: Callable[[], c_void_p], launches: int) -> float:
         """An event times only the last launch. Several launches are therefore timed from the end of the run before,

@@ -46,7 +46,7 @@ class NewProcess:
             before = driver_cache_files()
             first_ms, second_ms = wall_ms(run), wall_ms(run)
             compiled = bool(driver_cache_files() - before)
-            return Restart(job.plan.bake_ms, job.plan.compiled, first_ms, second_ms, compiled)
+            return Restart(job.bake_ms, job.compiled, first_ms, second_ms, compiled)
 
 
 def measure_restarts(library: Path, device: Device, solver: str, rows: list[Row]) -> dict[str, Restart]:

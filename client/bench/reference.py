@@ -27,10 +27,12 @@ class Reference:
     def __init__(self, work: Work, inputs: Sequence[Array]) -> None:
         self.output = work.output
         self.tolerance = work.tolerance
-        self.points = choose_points(self.output.shape, work.reach)
+        points = choose_points(self.output.shape, work.reach)
+        expected = work.expected(inputs, points)
+        decided = ~np.isnan(expected).any(axis=1)
+        self.points, self.expected = points[decided], expected[decided]
         inside = (self.points >= work.reach) & (self.points + work.reach < self.output.shape)
         self.inner = np.asarray(inside.all(axis=1))
-        self.expected = work.expected(inputs, self.points)
         if self.output.type != "f32":
             self.expected = np.clip(np.rint(self.expected), 0, np.iinfo(self.output.dtype).max)
 
@@ -49,7 +51,8 @@ class Reference:
 
     def resembles(self, samples: Array) -> bool:
         """False for an output that was never written, or that holds something else altogether."""
-        return bool(np.linalg.norm(samples - self.expected) <= 0.6 * np.linalg.norm(self.expected))
+        chosen = self.inner if self.inner.any() else ~self.inner
+        return bool(np.linalg.norm((samples - self.expected)[chosen]) <= 0.6 * np.linalg.norm(self.expected[chosen]))
 
     def _error(self, samples: Array, chosen: Array) -> float:
         actual, expected = samples[chosen], self.expected[chosen]

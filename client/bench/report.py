@@ -26,16 +26,16 @@ def peer_cell(peer: PeerResult) -> str:
     return ("-" if peer.ms is None else figure(peer.ms)) + (" †" if peer.notes else "")
 
 
-def row_cells(row: Row, results: Results) -> list[str]:
+def row_cells(row: Row, results: Results, peers: Sequence[str]) -> list[str]:
     result = results.rows[row.name]
-    required = [goals.CPU_ROW_GOAL] if results.on_cpu else row.gpu_goals
+    required = [goals.CPU_ROW_GOAL] if results.on_cpu and row.gpu_goals else row.gpu_goals
     verdicts = [goal.judge(result, results.rows) for goal in required]
     return [
         row.name,
         result.work,
         figure(result.ms),
         figure(result.copy_ms),
-        *map(peer_cell, result.peers.values()),
+        *(peer_cell(result.peers.get(title, PeerResult())) for title in peers),
         "-" if result.lead is None else f"{result.lead:.2f}x",
         f"{result.copy_ms / result.ms:.0%}",
         " and ".join(verdict.required for verdict in verdicts),
@@ -118,9 +118,9 @@ def markdown(rows: Sequence[Row], results: Results) -> Iterator[str]:
     if results.rows:
         yield 'Times are in milliseconds. "Lead" is the fastest peer\'s time over ours.'
         yield ""
-        peers = next(iter(results.rows.values())).peers
+        peers = list({title: None for result in results.rows.values() for title in result.peers})
         header = ["row", "work", "clfilter", "copy", *peers, "lead", "of copy", "required", "result"]
-        lines = [row_cells(row, results) for row in rows if row.name in results.rows]
+        lines = [row_cells(row, results, peers) for row in rows if row.name in results.rows]
         yield from table([*header, "launches", "scratch bytes"], lines)
     if results.on_cpu:
         yield from cpu_summary(results.rows)

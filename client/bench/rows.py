@@ -3,20 +3,22 @@
 from dataclasses import dataclass
 
 from .data import Image
-from .goals import AheadOfPeer, Goal, ShareOfCopy, TimeOfRow
-from .works import Convolve, Gaussian, Work
+from .goals import AheadOfPeer, Goal, OneLaunch, ShareOfCopy, TimeOfRow
+from .works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, UnfusedWorkflow, Work, Workflow
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
     work: Work
-    gpu_goals: list[Goal]
+    gpu_goals: list[Goal]  # none for a row that only serves as another's baseline, which has no peers either
     offset: int = 0  # of our input and output in their buffers, in bytes
 
 
 def all_rows(side: int, volume_side: int) -> list[Row]:
     f32 = Image("f32", (side, side))
+    u8 = Image("u8", (side, side))
+    u16 = Image("u16", (side, side))
     rgba = Image("u8", (side, side), 4)
     return [
         Row("G1", Gaussian(f32, 1), [AheadOfPeer(5), ShareOfCopy(0.8)]),
@@ -31,6 +33,18 @@ def all_rows(side: int, volume_side: int) -> list[Row]:
         Row("U-odd", Gaussian(Image("f32", (side - 1, side - 1)), 2), [TimeOfRow("G2", 1.5)]),
         Row("U-offset", Gaussian(f32, 2), [TimeOfRow("G2", 1.5)], offset=4),
         Row("U-rgb", Gaussian(Image("u8", (side, side), 3), 2), [TimeOfRow("G4", 1.5)]),
+        Row("B", Box(f32, 31), [ShareOfCopy(0.45)]),
+        Row("D", Dilate(u8, 15), [ShareOfCopy(1 / 8)]),
+        Row("M3", Median(u8, 3), [AheadOfPeer(2)]),
+        Row("M5", Median(u8, 5), [AheadOfPeer(2)]),
+        Row("M7", Median(u8, 7), [AheadOfPeer(4)]),
+        Row("M15", Median(u8, 15), [AheadOfPeer(4)]),
+        Row("MF-3", Median(f32, 3), [AheadOfPeer(2)]),
+        Row("MF-5", Median(f32, 5), [AheadOfPeer(2)]),
+        Row("P-expr", Product(f32), [ShareOfCopy(0.85)]),
+        Row("P-sum", Sum(f32), [ShareOfCopy(0.85)]),
+        Row("FU", Workflow(u16), [OneLaunch(), TimeOfRow("FU-separate", 1 / 1.5)]),
+        Row("FU-separate", UnfusedWorkflow(u16), []),
     ]
 
 

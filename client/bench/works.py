@@ -3,7 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,6 +45,11 @@ class Work(ABC):
         return 2e-6 if self.output.type == "f32" else 1
 
     @property
+    def plans(self) -> list[tuple[str, Image]]:
+        """Each plan's text and output. The first reads the inputs, and any other the output before it."""
+        return [(self.pipeline, self.output)]
+
+    @property
     @abstractmethod
     def title(self) -> str: ...
 
@@ -54,7 +59,7 @@ class Work(ABC):
 
     @abstractmethod
     def expected(self, inputs: Sequence[Array], points: Array) -> Array:
-        """The unrounded output as (point, channel)."""
+        """The unrounded output as (point, channel); NaN where rounding may decide a threshold either way."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,8 @@ class Gaussian(Work):
 
 @dataclass(frozen=True)
 class WindowWork(Work):
+    """A subclass is named after its filter."""
+
     size: int
 
     @property
@@ -93,6 +100,10 @@ class WindowWork(Work):
     @property
     def title(self) -> str:
         return f"{type(self).__name__.lower()} {self.size}x{self.size}"
+
+    @property
+    def pipeline(self) -> str:
+        return f"{type(self).__name__.lower()} size={self.size} border=nearest"
 
 
 class Convolve(WindowWork):
@@ -114,3 +125,99 @@ class Convolve(WindowWork):
 
     def expected(self, inputs: Sequence[Array], points: Array) -> Array:
         return correlated(inputs[0], points, self.flipped_weights)
+
+
+class Box(WindowWork):
+    @property
+    def taps(self) -> Array:
+        return np.full(self.size, 1 / self.size)
+
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        return np.asarray(windows(inputs[0], points, self.size).mean(axis=1))
+
+
+class RankWork(WindowWork):
+    @property
+    def tolerance(self) -> float:
+        return 0
+
+
+class Dilate(RankWork):
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        return np.asarray(windows(inputs[0], points, self.size).max(axis=1))
+
+
+class Median(RankWork):
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        return np.asarray(np.median(windows(inputs[0], points, self.size), axis=1))
+
+
+class Product(Work):
+    title = "expr of two inputs"
+    pipeline = 'in0,in1 | expr f="a * b"'
+
+    @property
+    def inputs(self) -> tuple[Image, ...]:
+        return (self.image,) * 2
+
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        first, second = (windows(array, points, 1)[:, 0] for array in inputs)
+        return np.asarray(first * second)
+
+
+class Sum(Work):
+    title = "reduce to a sum"
+    pipeline = "reduce op=sum"
+
+    @property
+    def output(self) -> Image:
+        return replace(self.image, shape=(1, 1))
+
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        return np.array([[inputs[0].sum(dtype=np.float64)]])
+
+
+class Workflow(Work):
+    """Corrects a frame by a dark and a flat one, smooths it, and marks what lies under a threshold."""
+
+    THRESHOLD = -5000  # divides the random data about evenly
+    title = "flat-field expr, gaussian sigma 2, threshold to u8"
+
+    @property
+    def blur(self) -> Gaussian:
+        return Gaussian(replace(self.image, type="f32"), 2)
+
+    @property
+    def inputs(self) -> tuple[Image, ...]:
+        return (self.image,) * 3
+
+    @property
+    def output(self) -> Image:
+        return replace(self.image, type="u8")
+
+    @property
+    def reach(self) -> int:
+        return self.blur.reach
+
+    @property
+    def stages(self) -> list[str]:
+        correction = 'in0,in1,in2 | expr f="(a - b) / max(c - b, 1)"'
+        return [correction, self.blur.pipeline, f'expr f="a < {self.THRESHOLD} ? 255 : 0"']
+
+    @property
+    def pipeline(self) -> str:
+        return " | ".join(self.stages)
+
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        frame, dark, flat = (windows(array, points, self.blur.taps.size) for array in inputs)
+        corrected = (frame - dark) / np.maximum(flat - dark, 1)
+        smooth = np.einsum("pwc,w->pc", corrected, np.outer(self.blur.taps, self.blur.taps).ravel())
+        return np.where(np.abs(smooth - self.THRESHOLD) < 1, np.nan, 255.0 * (smooth < self.THRESHOLD))
+
+
+class UnfusedWorkflow(Workflow):
+    title = "the same stages as separate plans"
+
+    @property
+    def plans(self) -> list[tuple[str, Image]]:
+        return list(zip(self.stages, [self.blur.image, self.blur.image, self.output], strict=True))

@@ -8,7 +8,7 @@ import numpy as np
 from cupyx.scipy import ndimage
 
 from ..opencl import Device
-from ..works import Convolve, Gaussian, Work
+from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
 from .cuda import CudaPeer
 from .peer import Route
 
@@ -21,11 +21,30 @@ class CuPy(CudaPeer):
     def routes(self, work: Work, inputs: Sequence[Any], output: Any) -> Iterator[Route]:
         source = inputs[0]
         match work:
-            case Gaussian():
+            case Gaussian() | Box():
                 yield self._separable(work, self.upload(work.taps.astype(np.float32)), source, output)
             case Convolve():
                 weights = self.upload(work.flipped_weights)
                 yield Route("correlate", lambda: ndimage.correlate(source, weights, output, "nearest"))
+            case Dilate(size=size):
+                yield Route("maximum_filter", lambda: ndimage.maximum_filter(source, size, None, output, "nearest"))
+            case Median(size=size) if size <= 7:  # it sorts each window, which takes seconds for larger ones
+                yield Route("median_filter", lambda: ndimage.median_filter(source, size, None, output, "nearest"))
+            case Product():
+                yield Route("multiply", lambda: cupy.multiply(*inputs, out=output))
+            case Sum():
+                yield Route("sum", source.sum, float)
+            case Workflow():
+                yield self._workflow(work, inputs, output)
+
+    def _workflow(self, work: Workflow, inputs: Sequence[Any], output: Any) -> Route:
+        correct = cupy.ElementwiseKernel("T a, T b, T c", "float32 y", "y = float(a - b) / fmaxf(float(c - b), 1.0f)")
+        mark = cupy.ElementwiseKernel("float32 a", "uint8 y", f"y = a < {work.THRESHOLD} ? 255 : 0")
+        floats = cupy.empty(output.shape, np.float32)
+        blur = self._separable(work, self.upload(work.blur.taps.astype(np.float32)), floats, floats)
+        return Route(
+            "elementwise kernels and correlate1d", lambda: (correct(*inputs, floats), blur.call(), mark(floats, output))
+        )
 
     def _separable(self, work: Work, taps: Any, source: Any, output: Any) -> Route:
         """What gaussian_filter does, without its allocation, its upload of the taps and its final copy."""

@@ -8,7 +8,7 @@ import pyvips
 
 from ..data import Array
 from ..opencl import Device
-from ..works import Convolve, Gaussian, Work
+from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
 from .peer import Peer, Route
 
 FORMATS = {"uint8": "uchar", "uint16": "ushort", "float32": "float"}
@@ -52,12 +52,27 @@ class Libvips(Peer):
                 whole = (work.taps * 255).round()
                 taps = mask(whole, whole.sum())
                 yield route("convsep in integers", lambda image: image.convsep(taps, precision="integer"))
-            case Gaussian():
+            case Gaussian() | Box():
                 taps = mask(work.taps)
                 yield route("convsep", lambda image: image.convsep(taps, precision="float"))
             case Convolve():
                 weights = mask(work.flipped_weights)
                 yield route("conv", lambda image: image.conv(weights, precision="float"))
+            case Dilate(size=size):
+                yield route("rank on each axis", lambda image: image.rank(size, 1, size - 1).rank(1, size, size - 1))
+            case Median():
+                yield route("median", lambda image: image.median(work.size))
+            case Product():
+                yield route("multiply", lambda image: image * wrap(inputs[1]))
+            case Sum():
+                yield Route("avg", lambda: wrap(inputs[0]).avg(), lambda mean: mean * work.image.elements)
+            case Workflow():
+                taps, dark, flat = mask(work.blur.taps), wrap(inputs[1]), wrap(inputs[2])
+                gain = (flat > dark).ifthenelse(flat - dark, 1)
+                yield route(
+                    "one pipeline",
+                    lambda frame: ((frame - dark) / gain).convsep(taps, precision="float") < work.THRESHOLD,
+                )
 
     def _volume(self, taps: Array, source: Array, output: Array) -> Route:
         spare, row, column = output.copy(), mask(taps), mask(taps[:, None])

@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 from collections.abc import Iterator, Sequence
-from ctypes import c_int, c_size_t, c_uint, c_void_p
+from ctypes import byref, c_int, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from ..data import Image
 from ..opencl import Device
-from ..works import Convolve, Gaussian, Work
+from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work
 from .cuda import CudaPeer
 from .peer import Call, Route
 
@@ -56,6 +56,10 @@ class Pointer(c_void_p):
     def __init__(self, array: Any) -> None:
         super().__init__(array.data.ptr)
         self.array = array
+
+
+def scratch(size: int) -> Pointer:
+    return Pointer(cupy.empty((max(size, 1),), np.uint8))
 
 
 def plane(array: Any) -> tuple[Pointer, int]:
@@ -102,6 +106,46 @@ class Npp(CudaPeer):
             case Convolve():
                 window = (Pointer(self.upload(work.weights)), Pair(work.size, work.size), Pair(work.reach, work.reach))
                 yield self._route("if", "FilterBorder", image, *bordered(source, output), *window, BORDER_REPLICATE)
+            case Box():  # FilterBoxBorder sums the whole square, and is far slower
+                yield self._separable(image, self.upload(work.taps.astype(np.float32)), source, output)
+            case Dilate():
+                yield from self._dilations(work, source, output)
+            case Median():
+                yield from self._medians(work, source, output)
+            case Product():
+                arguments = (*plane(source), *plane(inputs[1]), *plane(output), size_of(output))
+                yield self._route("ial", "Mul", image, *arguments)
+            case Sum():
+                size, total = c_size_t(), cupy.empty((1,), np.float64)
+                self._route("ist", "SumGetBufferHostSize", image, size_of(source), byref(size)).call()
+                route = self._route(
+                    "ist", "Sum", image, *plane(source), size_of(source), scratch(size.value), Pointer(total)
+                )
+                yield Route(route.name, route.call, lambda _: total.get()[0])
+
+    def _dilations(self, work: Dilate, source: Any, output: Any) -> Iterator[Route]:
+        spare, ones = cupy.empty_like(output), Pointer(self.upload(np.ones(work.size, np.uint8)))
+        row = (Pair(work.size, 1), Pair(work.reach, 0), BORDER_REPLICATE)
+        column = (Pair(1, work.size), Pair(0, work.reach), BORDER_REPLICATE)
+        for part, name, mask in (("im", "DilateBorder", [ones]), ("if", "FilterMaxBorder", [])):
+            along_x = self._route(part, name, work.image, *bordered(source, spare), *mask, *row)
+            along_y = self._route(part, name, work.image, *bordered(spare, output), *mask, *column)
+            yield Route(f"{name} on each axis", in_turn([along_x.call, along_y.call]))
+
+    def _medians(self, work: Median, source: Any, output: Any) -> Iterator[Route]:
+        image, size = work.image, c_uint()
+        mask, anchor = Pair(work.size, work.size), Pair(work.reach, work.reach)
+        self._route(
+            "if", "FilterMedianBorderGetBufferSize", image, size_of(output), mask, byref(size), BORDER_REPLICATE
+        ).call()
+        arguments = (*bordered(source, output), mask, anchor, scratch(size.value), BORDER_REPLICATE)
+        yield self._route("if", "FilterMedianBorder", image, *arguments)
+
+        # This one knows no border, so it leaves the rim out.
+        source, output = (array[work.reach : -work.reach, work.reach : -work.reach] for array in (source, output))
+        self._route("if", "FilterMedianGetBufferSize", image, size_of(output), mask, byref(size)).call()
+        arguments = (*plane(source), *plane(output), size_of(output), mask, anchor, scratch(size.value))
+        yield self._route("if", "FilterMedian", image, *arguments)
 
     def _separable(self, image: Image, taps: Any, source: Any, output: Any) -> Route:
         def along(direction: str, source: Any, target: Any) -> Call:

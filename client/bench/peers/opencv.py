@@ -11,7 +11,7 @@ import numpy as np
 from ..data import Array
 from ..opencl import Device
 from ..timing import wall_ms
-from ..works import Convolve, Gaussian, Work
+from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
 from .peer import Call, Peer, Route
 
 NEAREST = {"borderType": cv2.BORDER_REPLICATE}
@@ -38,6 +38,34 @@ class OpenCv(Peer):
             case Convolve():
                 weights = work.flipped_weights
                 yield Route("filter2D", lambda: cv2.filter2D(source, -1, weights, dst=output, **NEAREST))
+            case Box():
+                yield Route("blur", lambda: cv2.blur(source, (work.size, work.size), dst=output, **NEAREST))
+            case Dilate():
+                square = np.ones((work.size, work.size), np.uint8)
+                yield Route("dilate", lambda: cv2.dilate(source, square, dst=output, **NEAREST))
+            case Median():
+                yield Route("medianBlur", lambda: cv2.medianBlur(source, work.size, dst=output))
+            case Product():
+                yield Route("multiply", lambda: cv2.multiply(*inputs, dst=output))
+            case Sum():
+                yield Route("sumElems", lambda: cv2.sumElems(source), lambda sums: sums[0])
+            case Workflow():
+                yield self._workflow(work, inputs, output)
+
+    def _workflow(self, work: Workflow, inputs: Sequence[Any], output: Any) -> Route:
+        frame, dark, flat = inputs
+        first, second = (self.upload(np.empty(work.image.shape, np.float32)) for _ in range(2))
+        blur = next(self.routes(work.blur, [first], second))
+
+        def call() -> None:
+            cv2.subtract(frame, dark, dst=first, dtype=cv2.CV_32F)
+            cv2.subtract(flat, dark, dst=second, dtype=cv2.CV_32F)
+            cv2.max(second, 1.0, dst=second)
+            cv2.divide(first, second, dst=first)
+            blur.call()
+            cv2.compare(second, float(work.THRESHOLD), cv2.CMP_LT, dst=output)
+
+        return Route("a call for each step", call)
 
     def _volume(self, taps: Array, source: Array, output: Array) -> Iterator[Route]:
         spare, one = np.empty_like(output), np.ones(1, np.float32)
@@ -66,7 +94,7 @@ class OpenCvOnDevice(OpenCv):
         self.version = f"{cv2.__version__} on {reached}"
 
     def accepts(self, work: Work) -> bool:
-        return len(work.image.shape) == 2
+        return len(work.image.shape) == 2 and not (isinstance(work, Median) and work.size > 5)
 
     def upload(self, array: Array) -> Any:
         return cv2.UMat(array)

@@ -63,11 +63,12 @@ class Contestant:
         for route in itertools.islice(self._peer.routes(work, inputs, output), most_routes):
             try:
                 self._peer.clear(output)
-                route.call()
+                returned = route.call()
             except Exception as error:  # the other routes may still work
                 self._failures.append(f"{route.name} failed: {summary(error)}")
                 continue
-            samples = reference.sample(self._peer.download(output))
+            result = np.array(route.scalar(returned)) if route.scalar else self._peer.download(output)
+            samples = reference.sample(result)
             difference = reference.difference(samples)
             if reference.resembles(samples):
                 self._routes.append((route, [f"{route.name} {difference}"] if difference else []))

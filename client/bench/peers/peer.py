@@ -19,6 +19,7 @@ class Route:
 
     name: str
     call: Call
+    scalar: Callable[[Any], float] | None = None  # gives the result, from what `call` returned, if not in the output
 
 
 class Peer(ABC):
@@ -34,7 +35,7 @@ class Peer(ABC):
         """The usual route comes first. The arrays come from `upload`."""
 
     def accepts(self, work: Work) -> bool:
-        """False for arrays that `upload` cannot represent."""
+        """False for work that the peer cannot do on its device."""
         return True
 
     def upload(self, array: Array) -> Any:
