@@ -126,6 +126,13 @@ struct Rank {
   bool averagesMiddle = false;  ///< For the median of an even number of values.
 };
 
+/// Stretches each axis to the node's length. An output is the weighted mean of the inputs round its centre.
+struct Resample {
+  /// The weight at a distance, in elements of the coarser grid. Null takes the nearest element, in the node's type.
+  double (*curve)(double distance) = nullptr;
+  double support = 0;  ///< The distance at which the curve ends.
+};
+
 /// What the three reducing primitives share. Their second operand is a mask: a constant, or of the first one's shape.
 struct Reduction {
   PerDim<bool> axes{};    ///< The dimensions that it runs over.
@@ -153,7 +160,7 @@ struct Quantile : Reduction {
 struct Temporary {};
 
 using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Copy,
-                               Separable, Dense, Box, Rank, Reduce, Histogram, Quantile, Temporary>;
+                               Separable, Dense, Box, Rank, Resample, Reduce, Histogram, Quantile, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);
