@@ -133,6 +133,33 @@ struct Resample {
   double support = 0;  ///< The distance at which the curve ends.
 };
 
+/// A weighted sum of the elements at listed offsets in y and x.
+struct Gather {
+  struct Tap {
+    std::int64_t y = 0, x = 0;
+    double weight = 0;
+  };
+  std::vector<Tap> taps;
+  Window window;  ///< Holds every tap, and the output.
+  Border border;
+};
+
+/// The mean of the pixels nearest to where turns about the plane's centre take a pixel. Beyond the edge it reads the
+/// edge. A pixel at 1/s of the corners' distance from the centre, or nearer, takes only every s-th turn.
+struct ArcGather {
+  std::vector<double> angles;  ///< Two or more, in radians, from x towards y.
+  Window window;               ///< Bounds the farthest move. The moves themselves depend on the place in the plane.
+};
+
+/// Crimmins' eight passes along the lines of one direction, with 0 outside the array. Each moves an element by `step`
+/// towards a neighbour that differs by two steps or more.
+struct Hull {
+  static constexpr std::int64_t radius = 6;  ///< Along the line.
+  std::int64_t y = 0, x = 1;                 ///< To the next element: y is 0 or 1, and x is 1 where y is 0.
+  double step = 1;
+  Window window;
+};
+
 /// What the three reducing primitives share. Their second operand is a mask: a constant, or of the first one's shape.
 struct Reduction {
   PerDim<bool> axes{};    ///< The dimensions that it runs over.
@@ -159,8 +186,9 @@ struct Quantile : Reduction {
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
-using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Copy,
-                               Separable, Dense, Box, Rank, Resample, Reduce, Histogram, Quantile, Temporary>;
+using Primitive =
+    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Copy, Separable,
+                 Dense, Box, Rank, Resample, Reduce, Histogram, Quantile, Gather, ArcGather, Hull, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);
