@@ -7,6 +7,7 @@
 
 #include "graph/dataflow.hpp"
 #include "graph/error.hpp"
+#include "graph/layout.hpp"
 #include "graph/parameter.hpp"
 
 namespace clf {
@@ -16,8 +17,9 @@ struct Call {
   Dataflow& flow;
   std::span<const NodeId> inputs;
   const Parameters& parameters;
-  double white;  ///< Of the first input.
-  bool alpha;    ///< The first input's last channel is straight alpha.
+  double white;                       ///< Of the first input.
+  bool alpha;                         ///< The first input's last channel is straight alpha.
+  std::span<const Layout> layouts{};  ///< Of all the inputs.
 
   [[nodiscard]] NodeId input() const { return inputs.front(); }
   [[nodiscard]] const Shape& shape() const { return flow[input()].shape; }
@@ -32,6 +34,7 @@ struct Filter {
   NodeId (*lower)(const Call& call) = nullptr;
   std::size_t minInputs = 1, maxInputs = 1;
   bool isCode = false;  ///< Its parameters are compiled and run, so a plan file needs the caller's leave to hold it.
+  bool keepsAlpha = false;  ///< Even where it changes the number of channels.
 };
 
 using Catalogue = std::span<const Filter>;

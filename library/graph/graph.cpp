@@ -161,11 +161,15 @@ void Graph::lower(ValueId id) {
   const Stage& stage = *value.stage;
   const Layout& first = values_[stage.inputs.front()].layout;
   std::vector<NodeId> inputs;
-  for (const ValueId input : stage.inputs) inputs.push_back(values_[input].node);
+  std::vector<Layout> layouts;
+  for (const ValueId input : stage.inputs) {
+    inputs.push_back(values_[input].node);
+    layouts.push_back(values_[input].layout);
+  }
   const NodeId firstNode = flow_.size();
   const auto lowerStage = [&] {
     flow_.beginStage(id);
-    value.node = stage.filter->lower({flow_, inputs, stage.parameters, first.white, first.alpha});
+    value.node = stage.filter->lower({flow_, inputs, stage.parameters, first.white, first.alpha, layouts});
     if (flow_.size() > maxNodes) reject("a plan holds at most {} values and operations in all its stages", maxNodes);
   };
   inStage(*stage.filter, lowerStage);
@@ -184,10 +188,11 @@ void Graph::lower(ValueId id) {
   }
 
   const Node& result = flow_[value.node];
-  value.layout = resolved({.type = result.type,
-                           .shape = result.shape,
-                           .white = first.white,
-                           .alpha = first.alpha && result.shape[Channel] == first.shape[Channel]});
+  value.layout =
+      resolved({.type = result.type,
+                .shape = result.shape,
+                .white = first.white,
+                .alpha = first.alpha && (stage.filter->keepsAlpha || result.shape[Channel] == first.shape[Channel])});
 }
 
 void Graph::lowerAll() {

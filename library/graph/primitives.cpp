@@ -10,7 +10,8 @@ Window reflected(Window window) {
 bool isPointwise(const Primitive& primitive) {
   return std::holds_alternative<Constant>(primitive) || std::holds_alternative<Coordinate>(primitive) ||
          std::holds_alternative<Apply>(primitive) || std::holds_alternative<Convert>(primitive) ||
-         std::holds_alternative<Custom>(primitive) || movesElements(primitive);
+         std::holds_alternative<Custom>(primitive) || std::holds_alternative<Routine>(primitive) ||
+         std::holds_alternative<Lookup>(primitive) || movesElements(primitive);
 }
 
 bool needsSolver(const Primitive& primitive) {

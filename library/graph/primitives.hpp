@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -85,6 +86,15 @@ struct CustomCode;
 struct Custom {
   std::shared_ptr<const CustomCode> code;
 };
+
+/// A function in one of the kernel files. It takes the operands in their own types, and returns the node's.
+struct Routine {
+  std::string_view file, function;
+  bool takesNumber = false;  ///< First comes the element's number in its array, as if that had no gaps.
+};
+
+/// The element of the first operand whose x the second operand, an integer, gives. The first must not be pointwise.
+struct Lookup {};
 
 // ---- Primitives that need a solver ----
 
@@ -183,12 +193,22 @@ struct Quantile : Reduction {
   Dim along = X;  ///< Where the results for the fractions lie.
 };
 
+/// Reads the running sums of a Histogram.
+struct Cumulative {
+  enum class Reading {
+    Shares,  ///< For each bin, the share of the counts after bin 0 that lie in or before it. NaN if there are none.
+    Ends,    ///< The lowest and the highest bin that remain when the shares `low` and `high` are cut off the ends.
+  };
+  Reading reading = Reading::Shares;
+  double low = 0, high = 0;
+};
+
 /// An array that a solver passes from one of its kernels to the next.
 struct Temporary {};
 
-using Primitive =
-    std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Copy, Separable,
-                 Dense, Box, Rank, Resample, Reduce, Histogram, Quantile, Gather, ArcGather, Hull, Temporary>;
+using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Routine,
+                               Lookup, Copy, Separable, Dense, Box, Rank, Resample, Reduce, Histogram, Quantile,
+                               Cumulative, Gather, ArcGather, Hull, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);
