@@ -15,10 +15,10 @@ INLINE Work2 complexQuotient(Work2 a, Work2 b) {
 
 INLINE Work2 complexExp(Work2 a) {
   const Work size = exp(a.x);
-  return (Work2)(size * cos(a.y), a.y == 0 ? a.y : size * sin(a.y));
+  return (Work2)(size * realCos(a.y), a.y == 0 ? a.y : size * realSin(a.y));
 }
 
-INLINE Work2 complexLog(Work2 a) { return (Work2)(log(realHypot(a.x, a.y)), atan2(a.y, a.x)); }
+INLINE Work2 complexLog(Work2 a) { return (Work2)(realLog(realHypot(a.x, a.y)), atan2(a.y, a.x)); }
 
 INLINE Work2 complexSqrt(Work2 a) {
   if (fabs(a.y) == INFINITY) return (Work2)(INFINITY, a.y);

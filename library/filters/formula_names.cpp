@@ -45,7 +45,7 @@ Formula FormulaNames::channel(std::string_view input, double channel) {
   if (inputIndex(input) == call_.inputs.size()) reject("{} is no input, so it has no channels", quoted(input));
   const std::int64_t count = whole.shape()[Channel];
   if (channel != std::floor(channel) || channel < 0 || channel >= static_cast<double>(count)) {
-    reject("{0} has the channels {0}[0] to {0}[{1}], not {0}[{2}]", input, count - 1, channel);
+    reject("{} has no channel {}; it has {}, numbered from 0", input, channel, count);
   }
   const auto [entry, isNew] = channels_.try_emplace({input, static_cast<std::int64_t>(channel)});
   if (isNew) entry->second = whole[entry->first.second].node();
@@ -57,7 +57,8 @@ NodeId FormulaNames::result(const Formula& formula) const {
     if (!isConstant(name) || values_.contains(name)) continue;
     std::vector<std::string_view> used;
     for (const auto& entry : values_) used.push_back(entry.first);
-    reject("f does not use every constant: {}", unknownName("name", name, used));
+    const std::string hint = used.empty() ? "" : "; the nearest name in f is " + quoted(nearestName(name, used));
+    reject("f never uses the constant {}{}", quoted(std::string_view(name)), hint);
   }
   const bool ownChannels = !channels_.empty() || formula.shape()[Channel] > 1;
   return call_.flow.spread(formula.node(), ownChannels ? withChannels(shape_, formula.shape()[Channel]) : shape_);

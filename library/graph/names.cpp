@@ -34,11 +34,14 @@ std::string quoted(std::string_view text) {
   return fmt::format("\"{}{}\"", text.substr(0, longestShown), text.size() > longestShown ? "..." : "");
 }
 
+std::string_view nearestName(std::string_view name, std::span<const std::string_view> known) {
+  return std::ranges::min(known, {}, [&](std::string_view other) { return editDistance(name, other); });
+}
+
 std::string unknownName(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
   std::string message = fmt::format("unknown {} {}", kind, quoted(name));
   if (known.empty()) return message + "; there are none";
-  const auto nearest = std::ranges::min(known, {}, [&](std::string_view other) { return editDistance(name, other); });
-  message += fmt::format("; did you mean {}?", quoted(nearest));
+  message += fmt::format("; did you mean {}?", quoted(nearestName(name, known)));
   if (known.size() > 1 && known.size() <= mostListed) message += fmt::format(" Known: {}", fmt::join(known, ", "));
   return message;
 }

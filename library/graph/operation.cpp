@@ -10,7 +10,7 @@ namespace {
 
 using enum Operation;
 
-// The functions that OpenCL C lacks are in kernels/maths.cl and kernels/complex.cl.
+// The functions named real... and complex... are in kernels/maths.cl, cpu_maths.cl and complex.cl.
 constexpr auto table = std::to_array<Overload>({
     {Add, "+", "rr", 'r', "{0} + {1}"},
     {Add, "+", "cc", 'c', "{0} + {1}"},
@@ -26,7 +26,7 @@ constexpr auto table = std::to_array<Overload>({
     {Modulo, "%", "rr", 'r', "realModulo({0}, {1})"},
     {Negate, "-", "r", 'r', "-{0}"},
     {Negate, "-", "c", 'c', "-{0}"},
-    {Power, "pow", "rr", 'r', "pow({0}, {1})"},
+    {Power, "pow", "rr", 'r', "realPower({0}, {1})"},
     {Power, "pow", "cc", 'c', "complexPower({0}, {1})"},
 
     {Less, "<", "rr", 'r', "{0} < {1}"},
@@ -71,16 +71,16 @@ constexpr auto table = std::to_array<Overload>({
     {Exp, "exp", "c", 'c', "complexExp({0})"},
     {Exp2, "exp2", "r", 'r', "exp2({0})"},
     {Expm1, "expm1", "r", 'r', "expm1({0})"},
-    {Log, "log", "r", 'r', "log({0})"},
+    {Log, "log", "r", 'r', "realLog({0})"},
     {Log, "log", "c", 'c', "complexLog({0})"},
-    {Log2, "log2", "r", 'r', "log2({0})"},
-    {Log10, "log10", "r", 'r', "log10({0})"},
+    {Log2, "log2", "r", 'r', "realLog2({0})"},
+    {Log10, "log10", "r", 'r', "realLog10({0})"},
     {Log1p, "log1p", "r", 'r', "log1p({0})"},
     {Erf, "erf", "r", 'r', "erf({0})"},
     {Erfc, "erfc", "r", 'r', "erfc({0})"},
 
-    {Sin, "sin", "r", 'r', "sin({0})"},
-    {Cos, "cos", "r", 'r', "cos({0})"},
+    {Sin, "sin", "r", 'r', "realSin({0})"},
+    {Cos, "cos", "r", 'r', "realCos({0})"},
     {Tan, "tan", "r", 'r', "tan({0})"},
     {Asin, "asin", "r", 'r', "asin({0})"},
     {Acos, "acos", "r", 'r', "acos({0})"},

@@ -112,7 +112,9 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
 
   launch.source = preamble(kernel, flow, longIndex);
   for (const std::string_view file : {"common", "convert", "border_modes"}) launch.source += kernelFile(file);
-  if (io.calculates) launch.source.append(kernelFile("maths")).append(kernelFile("complex"));
+  if (io.calculates) {
+    for (const std::string_view file : {"maths", "cpu_maths", "complex"}) launch.source += kernelFile(file);
+  }
   launch.source += declarations(pass, surroundings, block.members, spilled) + io.custom.prototypes() + io.functions;
   for (const std::string_view file : kernel.needs) launch.source += kernelFile(file);
   launch.source += kernelFile(kernel.name);
