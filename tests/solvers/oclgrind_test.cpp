@@ -72,6 +72,26 @@ TEST_P(Oclgrind, FindsNoFault) {
   }
 }
 
+using OclgrindFused = Oclgrind;
+
+TEST_F(OclgrindFused, MovedAndBroadcastElementsStayInside) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
+    return;
+  }
+  const Array image = Random().array(Dims({3, 5}, 2), U8), column(Dims({3, 1}), 1);
+  const Storage bare{.guarded = false};
+  const Array padded = pad(pad(image, {0, 0, 7, 0, 0}, {}, {"mirror"}), {}, {0, 0, 2, 2, 0}, {"constant", 9});
+  for (const char* solver : pointwiseSolvers) {
+    EXPECT_TRUE(gives(
+        {"in0,in1 | expr f=a*b[0] | pad before=8,0 border=mirror | crop start=1,0 | pad after=2 border=constant fill=9",
+         {{image, bare}, {column, bare}},
+         {{bare}},
+         solver},
+        {padded}));
+  }
+}
+
 using OclgrindItself = Oclgrind;
 
 TEST_F(OclgrindItself, ReportsADeliberateRace) {
