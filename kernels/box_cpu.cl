@@ -2,6 +2,8 @@
 // of the next, which costs three steps whatever its size. Along x, spans double until they fill the window.
 
 #define EACH(count) VECTORISED for (int j = 0; j < (count); ++j)
+// Elements in a cache line, as far as a row's padding allows.
+#define LINE (sizeof(Sample) < 4 ? 32 : 16)
 
 INLINE Sample extend(Sample total, Sample* lost, Sample value) {
   return TAPS_ALONG > 48 ? accumulate(total, lost, value) : combine(total, value);
@@ -44,9 +46,12 @@ KERNEL box_cpu(PARAMETERS) {
       combineUpwards(block, lost, count);
       EACH(count) columns[j] = block[0][j];
     } else {
-      EACH(count) {
-        prefix[j] = slot == 0 ? block[0][j] : extend(prefix[j], lost + j, block[slot][j]);
-        columns[j] = combine(block[slot + 1][j], prefix[j]);
+      for (int line = 0; line < count; line += LINE) {
+        expectRows(io, &strip, k + 2, 0, k - TAPS_ALONG + 2, line);
+        VECTORISED for (int j = line; j < line + LINE; ++j) {
+          prefix[j] = slot == 0 ? block[0][j] : extend(prefix[j], lost + j, block[slot][j]);
+          columns[j] = combine(block[slot + 1][j], prefix[j]);
+        }
       }
     }
     if (TAPS_X > 1) combineAlongX(columns, strip.width, windows);

@@ -10,6 +10,12 @@
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
+// OpenCL's own prefetch does nothing on CPU runtimes.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define EXPECT(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)
+#else
+#define EXPECT(pointer)
+#endif
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 #define ROUND_UP(n, step) (((n) + (step)-1) / (step) * (step))

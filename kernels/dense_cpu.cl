@@ -11,7 +11,7 @@ KERNEL dense_cpu(PARAMETERS) {
   for (int row = 0; row < strip.rows; row += 4) {
     ROLLED for (int kz = 0; kz < TAPS_Z; ++kz) {
       advanceRing(io, &strip, row, kz, rings[kz], rows);
-      correlateRing(rows, weights + kz * TAPS_ALONG * TAPS_X, TAPS_X, strip.width, kz == 0, totals);
+      correlateRing(io, &strip, row, kz, rows, weights + kz * TAPS_ALONG * TAPS_X, TAPS_X, strip.width, totals);
     }
     ROLLED for (int o = 0; o < min(4, strip.rows - row); ++o) storeRow(io, &strip, row + o, totals[o]);
   }

@@ -25,7 +25,7 @@ INLINE void advanceRing(const Io* io, const Strip* strip, int row, Index across,
 // Adds the ring's row `j` to those of the four outputs whose window holds it.
 INLINE void addRow(const Work* row, const Work* weights, const int columns, int j, const bool inAll,
                    Vector (*sums)[2]) {
-  for (int kx = 0; kx < columns; ++kx) {
+  _Pragma("unroll 5") for (int kx = 0; kx < columns; ++kx) {
     const Vector left = AT(row + kx * CHANNELS), right = AT(row + kx * CHANNELS + WIDE);
     UNROLL for (int o = 0; o < 4; ++o) {
       if (!inAll && (j < o || j - o >= TAPS_ALONG)) continue;
@@ -44,11 +44,13 @@ INLINE void settle(Vector (*sums)[2], Work (*totals)[PITCH], int i, bool isFirst
   }
 }
 
-// Correlates a ring with TAPS_ALONG rows of `columns` weights. Unless `isFirst`, it adds to the totals.
-INLINE void correlateRing(const Work** rows, const Work* weights, const int columns, int width, bool isFirst,
-                          Work (*totals)[PITCH]) {
+// Correlates a ring with TAPS_ALONG rows of `columns` weights. After the first plane, it adds to the totals.
+INLINE void correlateRing(const Io* io, const Strip* strip, int row, Index across, const Work** rows,
+                          const Work* weights, const int columns, int width, Work (*totals)[PITCH]) {
+  const bool isFirst = across == 0;
   const int rowsPerPart = TAPS_ALONG * columns <= 65 ? RING_ROWS : (PART_TERMS + columns - 1) / columns;
   for (int i = 0; i < width; i += 2 * WIDE) {
+    UNROLL for (int o = 0; o < 4; ++o) expectRows(io, strip, row + RING_ROWS + o, across, row + o, i);
     Vector sums[4][2] = {{0, 0}, {0, 0}, {0, 0}, {0, 0}};
     UNROLL for (int j = 0; j < 3; ++j) addRow(rows[j] + i, weights, columns, j, false, sums);
     int j = 3;

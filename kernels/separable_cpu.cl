@@ -28,7 +28,7 @@ KERNEL separable_cpu(PARAMETERS) {
   }
   for (int row = 0; row < strip.rows; row += 4) {
     advanceRing(io, &strip, row, 0, ring, rows);
-    correlateRing(rows, args.tapsAlong, 1, strip.width + HALO, true, halfway);
+    correlateRing(io, &strip, row, 0, rows, args.tapsAlong, 1, strip.width + HALO, halfway);
     ROLLED for (int o = 0; o < min(4, strip.rows - row); ++o) {
       if (TAPS_X > 1) filterRow(halfway[o], args.tapsX, strip.width, finished);
       storeRow(io, &strip, row + o, TAPS_X > 1 ? finished : halfway[o]);

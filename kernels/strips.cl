@@ -56,3 +56,15 @@ INLINE void storeRow(const Io* io, const Strip* strip, int row, const Sample* re
     store(io, positionInRow(at.b, at.z, at.y, at.i + j, CHANNELS), values[j]);
   }
 }
+
+// Asks the cache for element j of an input row, as loadRow counts them, and of an output row. A strip's rows are too
+// short for the processor to foresee, so a kernel does this while it calculates.
+INLINE void expectRows(const Io* io, const Strip* strip, Index along, Index across, int row, int j) {
+  const Dims extent = io->args->extent, before = io->args->before;
+  Position from = strip->first, to = strip->first;
+  from.ALONG = min(from.ALONG + along - before.ALONG, extent.ALONG - 1);
+  from.ACROSS = clamp(from.ACROSS + across - before.ACROSS, (Index)0, extent.ACROSS - 1);
+  to.ALONG = min(to.ALONG + row, extent.ALONG - 1);
+  expectLoad(io, positionInRow(from.b, from.z, from.y, from.i + j - before.x * CHANNELS, CHANNELS));
+  expectStore(io, positionInRow(to.b, to.z, to.y, to.i + j, CHANNELS));
+}

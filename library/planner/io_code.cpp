@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "graph/error.hpp"
@@ -71,6 +72,16 @@ class IoWriter {
                               read == 0 ? "" : std::to_string(read)));
     const std::string result = value(id, ownPlace());
     code_.functions += fmt::format("  return {};\n}}\n", result);
+    if (read == 0) writeHints("expectLoad");
+  }
+
+  /// A function that asks the cache for what the function just written touches at its own place.
+  void writeHints(std::string_view name) {
+    code_.functions += fmt::format("\nINLINE void {}(const Io* io, Position at) {{\n", name);
+    for (const std::size_t pointer : touched_) {
+      code_.functions += fmt::format("  EXPECT(io->array{} + ({}));\n", pointer, address(pointer, ownPlace()));
+    }
+    code_.functions += "}\n";
   }
 
   /// `receive(io, at, request(io, at))` is `load(io, at)`, where the first half does nothing but read memory. A GPU
@@ -100,10 +111,12 @@ class IoWriter {
     std::string writes;
     for (std::size_t pointer = pass_.fetched.size(); pointer < pointers_.size(); ++pointer) {
       const NodeId id = pointers_[pointer];
+      touched_.insert(pointer);
       writes += fmt::format("  {};\n", writeCode(flow_[id].type, fmt::format("io->array{}", pointer),
                                                  address(pointer, ownPlace()), value(unrounded(id), ownPlace())));
     }
     code_.functions += writes + "}\n";
+    writeHints("expectStore");
   }
 
   /// A write to f16 does its own rounding.
@@ -116,6 +129,7 @@ class IoWriter {
   void beginFunction(std::string_view signature, Half half = Half::Both) {
     half_ = half;
     heldReads_.clear();
+    touched_.clear();
     variables_.clear();
     names_.clear();
     code_.functions += fmt::format("\nINLINE {} {{\n", signature);
@@ -204,6 +218,7 @@ class IoWriter {
     const Node& node = flow_[id];
     if (const auto fetched = std::ranges::find(pass_.fetched, id); fetched != pass_.fetched.end()) {
       const auto pointer = static_cast<std::size_t>(fetched - pass_.fetched.begin());
+      if (place == ownPlace()) touched_.insert(pointer);
       return readCode(node.type, fmt::format("io->array{}", pointer), address(pointer, place));
     }
     if (const auto* constant = std::get_if<Constant>(&node.primitive)) {
@@ -276,6 +291,7 @@ class IoWriter {
   std::map<PerDim<std::int64_t>, std::size_t> readStrides_;
   std::vector<std::size_t> strideOwners_;  ///< For each pointer, the one whose strides it uses.
   IoCode code_;
+  std::set<std::size_t> touched_;
   Half half_ = Half::Both;
   std::vector<std::string> heldReads_;  ///< The members of Loaded.
   std::map<Element, std::string> variables_;
