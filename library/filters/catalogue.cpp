@@ -27,6 +27,9 @@ Filter sobelFilter();
 Filter laplaceFilter();
 Filter gradientMagnitudeFilter();
 Filter laplacianOfGaussianFilter();
+Filter reduceFilter();
+Filter histogramFilter();
+Filter quantileFilter();
 
 Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
@@ -53,6 +56,9 @@ Catalogue catalogue() {
       laplaceFilter(),
       gradientMagnitudeFilter(),
       laplacianOfGaussianFilter(),
+      reduceFilter(),
+      histogramFilter(),
+      quantileFilter(),
   };
   return *filters;
 }

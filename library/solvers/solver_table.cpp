@@ -24,6 +24,16 @@ Answer rankOrdinalsGpu(const Problem& problem);
 Answer rankOrdinalsCpu(const Problem& problem);
 Answer rankChordsGpu(const Problem& problem);
 Answer rankChordsCpu(const Problem& problem);
+Answer reduceGeneral(const Problem& problem);
+Answer reduceGpu(const Problem& problem);
+Answer reduceCpu(const Problem& problem);
+Answer histogramGeneral(const Problem& problem);
+Answer histogramGpu(const Problem& problem);
+Answer histogramCpu(const Problem& problem);
+Answer quantileGeneral(const Problem& problem);
+Answer quantileNetwork(const Problem& problem);
+Answer quantileGpu(const Problem& problem);
+Answer quantileCpu(const Problem& problem);
 
 namespace {
 
@@ -54,6 +64,16 @@ constexpr std::array table{
     Solver{"rank_ordinals_cpu", Suits::Cpu, is<Rank>, rankOrdinalsCpu},
     Solver{"rank_chords_gpu", Suits::Gpu, is<Rank>, rankChordsGpu},
     Solver{"rank_chords_cpu", Suits::Cpu, is<Rank>, rankChordsCpu},
+    Solver{"reduce_general", Suits::All, is<Reduce>, reduceGeneral},
+    Solver{"reduce_gpu", Suits::Gpu, is<Reduce>, reduceGpu},
+    Solver{"reduce_cpu", Suits::Cpu, is<Reduce>, reduceCpu},
+    Solver{"histogram_general", Suits::All, is<Histogram>, histogramGeneral},
+    Solver{"histogram_gpu", Suits::Gpu, is<Histogram>, histogramGpu},
+    Solver{"histogram_cpu", Suits::Cpu, is<Histogram>, histogramCpu},
+    Solver{"quantile_general", Suits::All, is<Quantile>, quantileGeneral},
+    Solver{"quantile_network", Suits::All, is<Quantile>, quantileNetwork},
+    Solver{"quantile_gpu", Suits::Gpu, is<Quantile>, quantileGpu},
+    Solver{"quantile_cpu", Suits::Cpu, is<Quantile>, quantileCpu},
 };
 
 }  // namespace

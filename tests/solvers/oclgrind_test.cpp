@@ -7,6 +7,7 @@
 #include <system_error>
 #include <vector>
 
+#include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
 #include "support/accuracy.hpp"
 #include "support/files.hpp"
@@ -89,6 +90,28 @@ TEST_F(OclgrindFused, MovedAndBroadcastElementsStayInside) {
          {{bare}},
          solver},
         {padded}));
+  }
+}
+
+using OclgrindOnReductions = Oclgrind;
+INSTANTIATE_TEST_SUITE_P(, OclgrindOnReductions, testing::ValuesIn(reductionSolvers), solverName);
+
+TEST_P(OclgrindOnReductions, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
+    return;
+  }
+  const std::string solver = GetParam();
+  // Enough for two groups of reduce_gpu, and for the whole stretches of the others.
+  const std::int64_t width = solver == "reduce_gpu" ? 8300 : solver == "histogram_gpu" ? 4100 : 140;
+  std::vector<ReductionVariant> variants = fixedReductionVariants(solver);
+  if (solver != "histogram_gpu") variants[1].bins = {50, {0, 50}};
+  const std::array<std::array<std::int64_t, 4>, 2> lengths{{{1, 1, 2, width}, {1, 5, 1, 3}}};
+  Random random;
+  for (std::size_t index = 0; index < lengths.size(); ++index) {
+    Trial trial = drawReductionTrial(solver, variants[index], lengths[index], random);
+    for (JobInput& input : trial.job.inputs) input.storage.guarded = false;
+    EXPECT_TRUE(gives(trial.job, {trial.expected}));
   }
 }
 

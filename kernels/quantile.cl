@@ -1,0 +1,57 @@
+// What every way to find a quantile shares. Values become unsigned keys in the same order, so selection is exact.
+// `load2` gives each fraction as two words, the high one first, with 63 bits after the point.
+
+#if KEY_BITS == 64
+typedef ulong Key;
+#define FLOAT double
+#define AS_KEY as_ulong
+#else
+typedef uint Key;
+#define FLOAT float
+#define AS_KEY as_uint
+#endif
+
+#if IS_FLOAT
+typedef FLOAT Sample;
+#define SIGN_BIT ((Key)1 << (KEY_BITS - 1))
+INLINE Key keyOf(Sample sample) { return AS_KEY(sample) ^ (-(AS_KEY(sample) >> (KEY_BITS - 1)) | SIGN_BIT); }
+INLINE Work valueOf(Key key) { return JOIN(as_, FLOAT)(key & SIGN_BIT ? key ^ SIGN_BIT : ~key); }
+INLINE bool isNan(Sample sample) { return sample != sample; }
+#else
+typedef uint Sample;
+#define BIAS (IS_SIGNED ? 1U << (KEY_BITS - 1) : 0)
+INLINE Key keyOf(Sample sample) { return sample + BIAS; }
+INLINE Work valueOf(Key key) { return IS_SIGNED ? (Work)as_int(key - BIAS) : (Work)key; }
+INLINE bool isNan(Sample sample) { return false; }
+#endif
+
+// A quantile lies between the keys of two ranks. A weight of NaN makes it NaN.
+typedef struct {
+  Key keys[2];
+  uint ranks[2];
+  Work weight;
+} Selection;
+
+INLINE Selection beginSelection(const Io* io, int quantile, uint count, bool hasNan) {
+  const ulong fraction = (ulong)load2(io, position(0, 0, 0, 2 * quantile, 0, 1)) << 32 |
+                         load2(io, position(0, 0, 0, 2 * quantile + 1, 0, 1));
+  const ulong last = count > 0 ? count - 1 : 0, lowProduct = (fraction & 0xffffffffU) * last;
+  const ulong highProduct = (fraction >> 32) * last + (lowProduct >> 32);
+  const uint whole = highProduct >> 31;
+  const ulong rest = highProduct << 33 | (lowProduct & 0xffffffffU) << 1;
+  // 0.3 of 10 steps is rank 3, though the double nearest to 0.3 is a little less.
+  const ulong slack = (((ulong)whole + 1) << 11) + 2 * last;
+  const bool roundsUp = ~rest < slack, between = !roundsUp & (rest > slack);
+  const Work weight = between ? (Work)rest * 0x1p-64f : 0;
+  const Selection selection = {
+      {0, 0}, {whole + roundsUp, whole + roundsUp + between}, (hasNan | (count == 0)) ? NAN : weight};
+  return selection;
+}
+
+INLINE void storeSelection(const Io* io, Position place, int quantile, Selection selection) {
+  const Work low = valueOf(selection.keys[0]), high = valueOf(selection.keys[1]), weight = selection.weight;
+  const Work gap = high - low;
+  Work result = weight < 0.5f ? low + gap * weight : high - gap * (1 - weight);
+  result = isFiniteWork(gap) ? result : low == high ? low : low * (weight < 1 ? 1 - weight : 0x1p-64f) + high * weight;
+  store(io, stepped(place, &io->args->quantileStep, quantile, CHANNELS), weight == weight ? result : NAN);
+}

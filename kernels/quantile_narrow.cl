@@ -1,0 +1,18 @@
+// Follows each counting pass of a radix selection, with one work-item for each result. The last time it stores.
+KERNEL quantile_narrow(PARAMETERS) {
+  BEGIN;
+  Index number = itemNumber(group);
+  const int quantile = takeDigit(&number, TARGETS / 2);
+  if (number >= args.rows) return;
+  Dims at;
+#define TAKE(d) at.d = takeDigit(&number, REDUCES_##d ? 1 : args.source.d);
+  FASTEST_FIRST(TAKE)
+  const Position place = position(at.b, at.z, at.y, at.x, at.c, CHANNELS);
+
+  const Sieve sieve = openSieve(io, place);
+  Selection selection = {{0, 0}, {0, 0}, 0};
+  if (args.pass > 0) selection = selectionsAt(io, args.pass - 1, place)[quantile];
+  selection = narrow(io, &sieve, io->counts + args.firstCount + offsetOf(place, &args.rowStrides), quantile, selection);
+  selectionsAt(io, args.pass, place)[quantile] = selection;
+  storeSelection(io, place, quantile, selection);
+}

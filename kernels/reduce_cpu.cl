@@ -1,0 +1,73 @@
+// A group is one work-item. Its tile is a piece of a row, with a tally for each element, in loops that vectorise.
+
+typedef struct {
+  Work total[TERMS][LANES], lost[TERMS][LANES];
+  COUNT count[LANES];
+} Lanes;
+
+INLINE void getLane(const Lanes* lanes, Index lane, Tally* tally) {
+  EACH_TERM tally->total[t] = lanes->total[t][lane], tally->lost[t] = lanes->lost[t][lane];
+  tally->count = lanes->count[lane];
+}
+
+INLINE void setLane(Lanes* lanes, Index lane, const Tally* tally) {
+  EACH_TERM lanes->total[t][lane] = tally->total[t], lanes->lost[t][lane] = tally->lost[t];
+  lanes->count[lane] = tally->count;
+}
+
+INLINE void mergeLanes(Lanes* lanes, Index lane, Index other) {
+  Tally tally, added;
+  getLane(lanes, lane, &tally);
+  getLane(lanes, other, &added);
+  merge(&tally, &added);
+  setLane(lanes, lane, &tally);
+}
+
+INLINE void addTiles(const Io* io, Lanes* lanes, Position at, Index pixels, const int size) {
+  VECTORISED for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) {
+    Tally tally;
+    getLane(lanes, lane, &tally);
+    addStretch(io, &tally, positionInRow(at.b, at.z, at.y, at.i + lane, SOURCE_CHANNELS), runStep(io), size, size);
+    setLane(lanes, lane, &tally);
+  }
+}
+
+KERNEL reduce_cpu(PARAMETERS) {
+  BEGIN;
+  const Walk walk = findWalk(&args, group);
+  Index pixels = min(args.tile.x, walk.end.x - walk.first.x);
+  Lanes lanes;
+  Tally empty;
+  clear(&empty);
+  for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) setLane(&lanes, lane, &empty);
+
+  Position start = walk.first;
+  do {
+    for (Index step = 0; step < walk.length;) {
+      const Position at = along(start, runStep(io), step);
+      const Index width = min(pixels, walk.end.x - at.x);
+      if (step + RUN <= walk.length && along(at, runStep(io), RUN - 1).x + width <= walk.end.x) {
+        addTiles(io, &lanes, at, width, RUN);
+        step += RUN;
+      } else {
+        addTiles(io, &lanes, at, width, 1);
+        step += 1;
+      }
+    }
+  } while (nextRun(io, &walk, &start));
+
+  while (REDUCES_x && pixels > 1) {
+    const Index left = (pixels + 1) / 2;
+    VECTORISED for (Index lane = 0; lane < (pixels - left) * SOURCE_CHANNELS; ++lane) {
+      mergeLanes(&lanes, lane, lane + left * SOURCE_CHANNELS);
+    }
+    pixels = left;
+  }
+  VECTORISED for (Index i = 0; i < pixels * CHANNELS; ++i) {
+    const Index lane = i * (SOURCE_CHANNELS / CHANNELS);
+    for (int c = 1; c < SOURCE_CHANNELS / CHANNELS; ++c) mergeLanes(&lanes, lane, lane + c);
+    Tally tally;
+    getLane(&lanes, lane, &tally);
+    finish(io, positionInRow(walk.place.b, walk.place.z, walk.place.y, walk.place.i + i, CHANNELS), &tally);
+  }
+}

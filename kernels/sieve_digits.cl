@@ -1,0 +1,47 @@
+// Finds keys digit by digit, from the top. Each of TARGETS has the digits found so far as its prefix, and a bin for
+// each next digit; targets with the same prefix share the first one's bins. One last bin counts NaN.
+
+#define DIGITS (1 << DIGIT_BITS)
+#define PASSES (KEY_BITS / DIGIT_BITS)
+#define NAN_BIN (TARGETS * DIGITS)
+
+typedef struct {
+  Key prefixes[TARGETS];
+  int pass;
+} Sieve;
+
+INLINE int firstBinOf(const Sieve* sieve, Key prefix) {
+  int bin = -DIGITS;
+  UNROLL for (int target = TARGETS - 1; target >= 0; --target) {
+    bin = sieve->prefixes[target] == prefix ? target * DIGITS : bin;
+  }
+  return bin;
+}
+
+INLINE int binOf(const Io* io, const Sieve* sieve, Sample sample) {
+  const Key known = keyOf(sample) >> (PASSES - 1 - sieve->pass) * DIGIT_BITS;
+  const int bin = firstBinOf(sieve, known >> DIGIT_BITS) + (int)(known % DIGITS);
+  return !isNan(sample) ? bin : !SKIPS_NAN && sieve->pass == 0 ? NAN_BIN : -1;
+}
+
+// Appends a digit to both keys, and makes the ranks relative to that digit's bin.
+INLINE Selection narrow(const Io* io, const Sieve* sieve, COUNTS_SPACE const uint* counts, int quantile,
+                        Selection selection) {
+  if (sieve->pass == 0) {
+    uint count = 0;
+    _Pragma("unroll 16") for (int digit = 0; digit < DIGITS; ++digit) count += counts[digit];
+    selection = beginSelection(io, quantile, count, counts[NAN_BIN] > 0);
+  }
+  UNROLL for (int end = 0; end < 2; ++end) {
+    COUNTS_SPACE const uint* const bins = counts + firstBinOf(sieve, selection.keys[end]);
+    uint upTo = 0, below = 0, found = 0;
+    _Pragma("unroll 17") for (int digit = 0; digit < DIGITS - 1; ++digit) {
+      upTo += bins[digit];
+      found += upTo <= selection.ranks[end];
+      below = upTo <= selection.ranks[end] ? upTo : below;
+    }
+    selection.keys[end] = selection.keys[end] << DIGIT_BITS | found;
+    selection.ranks[end] -= below;
+  }
+  return selection;
+}

@@ -1,0 +1,18 @@
+// A histogram with a bin for each integer from `low` on. The last bin reaches up to `low + top`.
+// TYPE_VALUES is their number if they are all that the type has, and otherwise 0.
+
+typedef uint Sample;
+typedef struct {
+  uint low, top, last;
+} Sieve;
+
+INLINE Sieve openSieve(const Io* io, Position place) {
+  const Sieve sieve = {io->args->low, io->args->top, io->args->bins - 1};
+  return sieve;
+}
+
+INLINE int binOf(const Io* io, const Sieve* sieve, Sample sample) {
+  const uint above = sample - sieve->low;
+  if (TYPE_VALUES > 0) return above & (TYPE_VALUES - 1);
+  return above <= sieve->top ? (int)LESSER(above, sieve->last) : -1;
+}

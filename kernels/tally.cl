@@ -1,0 +1,119 @@
+// The running state of a `reduce`. A stretch of elements is combined plainly, in fours, and then joins sums that keep
+// their rounding errors, so the error does not grow with the length. A pass may leave its tallies in `io->parts`
+// (WRITES_PARTS) for a second one to merge (READS_PARTS).
+
+#define SUM 0
+#define MEAN 1
+#define MINIMUM 2
+#define MAXIMUM 3
+#define DEVIATION 4
+
+#define IS_EXTREME (STATISTIC == MINIMUM || STATISTIC == MAXIMUM)
+#define NEUTRAL (STATISTIC == MINIMUM ? INFINITY : STATISTIC == MAXIMUM ? -INFINITY : 0.0f)
+// The second term is the imaginary part, or the square.
+#define TERMS (IS_COMPLEX || STATISTIC == DEVIATION ? 2 : 1)
+#define EACH_TERM UNROLL for (int t = 0; t < TERMS; ++t)
+
+typedef struct {
+  Work total[TERMS], lost[TERMS];
+  COUNT count;
+} Tally;
+
+// Tallies go by pointer: by value, a CPU compiler packs them into vectors, and then cannot vectorise the loop.
+INLINE void clear(Tally* tally) {
+  EACH_TERM tally->total[t] = NEUTRAL, tally->lost[t] = 0;
+  tally->count = 0;
+}
+
+INLINE Work combine(Work a, Work b) {
+  if (STATISTIC == MINIMUM) return ((b < a) | (b != b)) ? b : a;
+  if (STATISTIC == MAXIMUM) return ((b > a) | (b != b)) ? b : a;
+  return a + b;
+}
+
+INLINE void merge(Tally* tally, const Tally* other) {
+  tally->count += other->count;
+  EACH_TERM {
+    const Work a = tally->total[t], b = other->total[t], sum = combine(a, b);
+    tally->total[t] = sum;
+    if (IS_EXTREME) continue;
+    const Work taken = sum - a, error = (a - (sum - taken)) + (b - taken) + (tally->lost[t] + other->lost[t]);
+    const Work total = sum + error;
+    const bool finite = isFiniteWork(total);
+    tally->total[t] = finite ? total : sum;
+    tally->lost[t] = finite ? error - (total - sum) : 0;
+  }
+}
+
+#if READS_PARTS
+
+INLINE void addStretch(const Io* io, Tally* tally, Position at, Dims step, const int size, int present) {
+  Tally parts[RUN];
+  EACH_OF(size) {
+    const Index part = offsetOf(along(at, step, LESSER(k, present - 1)), &io->args->partStrides);
+    parts[k] = ((global const Tally*)io->parts)[part];
+  }
+  EACH_OF(size) {
+    if (k < present) merge(tally, &parts[k]);
+  }
+}
+
+#else
+
+INLINE void addStretch(const Io* io, Tally* tally, Position at, Dims step, const int size, int present) {
+  Tally stretch;
+  clear(&stretch);
+  Work four[TERMS];
+  EACH_OF(size) {
+    const Position element = along(at, step, LESSER(k, present - 1));
+#if IS_COMPLEX
+    const JOIN(WORK, 2) value = load(io, element);
+    const Work first = value.x, second = value.y;
+#else
+    const Work first = load(io, element), second = first * first;
+#endif
+    const bool isNan = (first != first) | (IS_COMPLEX && second != second);
+    const bool counts = (k < present) & (load1(io, element) != 0) & !(SKIPS_NAN && isNan);
+    stretch.count += counts;
+    EACH_TERM {
+      const Work term = !counts ? NEUTRAL : t == 0 ? first : second;
+      four[t] = k % 4 == 0 ? term : combine(four[t], term);
+      if (k % 4 == 3 || k == size - 1) stretch.total[t] = k < 4 ? four[t] : combine(stretch.total[t], four[t]);
+    }
+  }
+  merge(tally, &stretch);
+}
+
+#endif
+
+INLINE Tally tallyWalk(const Io* io, Walk walk) {
+  Tally tally;
+  clear(&tally);
+#define ADD_STRETCH(at, step, size, present) addStretch(io, &tally, at, step, size, present)
+  FOR_EACH_STRETCH(walk, ADD_STRETCH)
+  return tally;
+}
+
+INLINE void finish(const Io* io, Position place, const Tally* tally) {
+#if WRITES_PARTS
+  ((global Tally*)io->parts)[offsetOf(place, &io->args->partStrides)] = *tally;
+#else
+  Work terms[TERMS];
+  EACH_TERM {
+    const Work total = tally->total[t], count = tally->count;
+    terms[t] = STATISTIC == SUM || (IS_EXTREME && count > 0) ? total : NAN;
+    if (STATISTIC == SUM || IS_EXTREME) continue;
+    // A device's division need not round correctly; the second step makes the mean of equal values that value.
+    const Work rough = total / count, refined = rough + (fma(-rough, count, total) + tally->lost[t]) / count;
+    terms[t] = refined == refined ? refined : rough;
+  }
+#if IS_COMPLEX
+  store(io, place, (Result)(terms[0], terms[1]));
+#elif STATISTIC == DEVIATION
+  const Work variance = terms[1] == INFINITY && isFiniteWork(terms[0]) ? terms[1] : terms[1] - terms[0] * terms[0];
+  store(io, place, variance < 0 ? 0 : sqrt(variance));
+#else
+  store(io, place, terms[0]);
+#endif
+#endif
+}

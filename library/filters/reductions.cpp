@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "filters/window.hpp"
+#include "graph/names.hpp"
+
+namespace clf {
+namespace {
+
+using Statistic = Reduce::Statistic;
+
+constexpr double defaultBins = 256;
+constexpr double maxBins = 1 << 24;
+constexpr std::size_t maxQuantiles = 128;
+
+ParameterSpec axesParameter(std::string_view help) { return {.name = "axes", .form = Form::Text, .help = help}; }
+
+constexpr std::string_view anyAxesHelp =
+    "Any of b, z, y, x and c, as in yx or b,z. Each stays, with length 1. Without it: all but c.";
+
+PerDim<bool> readAxes(const Call& call, const PerDim<bool>& otherwise) {
+  if (!call.parameters.has("axes")) return otherwise;
+  const std::string_view text = call.parameters.text("axes");
+  std::string known = "b";
+  for (const Dim axis : call.shape().axes()) known += dimName(axis);
+  known += 'c';
+  PerDim<bool> axes{};
+  for (const char letter : text) {
+    if (letter == ',' || letter == ' ') continue;
+    if (known.find(letter) == std::string::npos) {
+      reject("axes takes letters from {} for an input of rank {}, not {}", known, call.shape().rank, quoted(text));
+    }
+    const Dim dim = *std::ranges::find(allDims, letter, dimName);
+    if (axes[dim]) reject("axes names {} twice", letter);
+    axes[dim] = true;
+  }
+  if (axes == PerDim<bool>{}) reject("axes is empty; give letters from {}", known);
+  return axes;
+}
+
+Reduction readReduction(const Call& call) { return {readAxes(call, {true, true, true, true, false}), skipsNan(call)}; }
+
+NodeId readMask(const Call& call) {
+  if (call.inputs.size() == 1) return call.flow.literal(1);
+  const Node& mask = call.flow[call.inputs[1]];
+  if (isComplex(mask.type)) reject("the mask is {}; it must be real", traits(mask.type).name);
+  for (const Dim dim : allDims) {
+    if (mask.shape[dim] != 1 && mask.shape[dim] != call.shape()[dim]) {
+      reject("the mask ({}) differs from the input ({}) in dimension {}; its length must be the input's, or 1",
+             mask.shape.text(), call.shape().text(), dimName(dim));
+    }
+  }
+  return call.flow.spread(call.inputs[1], call.shape());
+}
+
+Shape reducedShape(const Call& call, const Reduction& reduction) {
+  Shape shape = call.shape();
+  for (const Dim dim : allDims) shape[dim] = reduction.axes[dim] ? 1 : shape[dim];
+  return shape;
+}
+
+/// For the filters that compare and count.
+void checkCountable(const Call& call, const Reduction& reduction) {
+  const Type type = call.flow[call.input()].type;
+  if (isComplex(type)) reject("the values are {}, where real ones are needed", traits(type).name);
+  const std::int64_t count = call.shape().elements() / reducedShape(call, reduction).elements();
+  if (count > std::numeric_limits<std::uint32_t>::max()) {
+    reject("each result takes {} elements, more than a 32-bit count holds; use fewer axes, or parts of the array",
+           count);
+  }
+}
+
+NodeId reduce(const Call& call, const Reduction& reduction, Statistic statistic, NodeId values, NodeId mask) {
+  return call.flow.add(Reduce{reduction, statistic}, {values, mask}, call.flow[values].type,
+                       reducedShape(call, reduction));
+}
+
+NodeId lowerReduce(const Call& call) {
+  Dataflow& flow = call.flow;
+  const Reduction reduction = readReduction(call);
+  const auto statistic = call.parameters.choice<Statistic>("op");
+  const bool complex = isComplex(flow[call.input()].type);
+  if (complex && statistic != Statistic::Sum && statistic != Statistic::Mean) {
+    reject("op={} needs real values; complex ones have only a sum and a mean", call.parameters.text("op"));
+  }
+  const NodeId mask = readMask(call);
+  NodeId values = complex ? flow.complex(call.input()) : flow.real(call.input());
+  if (statistic == Statistic::Deviation) {
+    values = flow.apply(Operation::Subtract, {values, reduce(call, reduction, Statistic::Mean, values, mask)});
+  }
+  return reduce(call, reduction, statistic, values, mask);
+}
+
+NodeId lowerHistogram(const Call& call) {
+  Dataflow& flow = call.flow;
+  Histogram histogram{{readAxes(call, {false, true, true, true, false}), true}};
+  if (!histogram.axes[X]) reject("axes must include x, along which the bins lie");
+  checkCountable(call, histogram);
+  std::vector<NodeId> operands{call.input(), readMask(call)};
+  double bins = call.parameters.has("bins") ? call.parameters.number("bins") : defaultBins;
+
+  const Type type = flow[call.input()].type;
+  if (call.parameters.has("range")) {
+    const Numbers& range = call.parameters.numbers("range");
+    if (range.size() != 2 || range[0] >= range[1] || !std::isfinite(range[1] - range[0])) {
+      reject("range takes two numbers, the lower one first and a finite distance apart, as in range=0,1");
+    }
+    histogram.low = range[0];
+    histogram.high = range[1];
+  } else if (isInteger(type) && traits(type).bytes <= 2 && !call.parameters.has("bins")) {
+    histogram.low = traits(type).lowest;
+    histogram.high = traits(type).highest + 1;
+    bins = histogram.high - histogram.low;
+  } else {
+    const NodeId values = flow.real(call.input());
+    const NodeId finite =
+        flow.apply(Operation::Select, {flow.apply(Operation::IsInf, {values}), flow.literal(NAN), values});
+    for (const Statistic end : {Statistic::Min, Statistic::Max}) {
+      operands.push_back(reduce(call, histogram, end, finite, operands[1]));
+    }
+  }
+  Shape shape = reducedShape(call, histogram);
+  shape[X] = static_cast<std::int64_t>(bins);
+  return flow.add(histogram, std::move(operands), Type::U32, shape);
+}
+
+NodeId lowerQuantile(const Call& call) {
+  Quantile quantile{readReduction(call), call.parameters.numbers("q"), Channel};
+  if (quantile.fractions.size() > maxQuantiles) {
+    reject("q has {} numbers; the limit is {}", quantile.fractions.size(), maxQuantiles);
+  }
+  checkCountable(call, quantile);
+  for (const Dim dim : {Batch, Z, Y, X}) quantile.along = quantile.axes[dim] ? dim : quantile.along;
+  Shape shape = reducedShape(call, quantile);
+  shape[quantile.along] = std::ssize(quantile.fractions);
+  return call.flow.add(quantile, {call.input(), readMask(call)}, call.flow.working(), shape);
+}
+
+}  // namespace
+
+Filter reduceFilter() {
+  return {.name = "reduce",
+          .help =
+              "A statistic over some axes. With a second input, only elements where that mask is not 0 count; its "
+              "axes of length 1 broadcast. Where none counts, a sum is 0 and the others are NaN.",
+          .parameters = {{.name = "op",
+                          .form = Form::Word,
+                          .help = "std divides by the count. Complex values have only a sum and a mean.",
+                          .required = true,
+                          .words = {"sum", "mean", "min", "max", "std"}},
+                         axesParameter(anyAxesHelp),
+                         nanParameter()},
+          .lower = lowerReduce,
+          .maxInputs = 2};
+}
+
+Filter histogramFilter() {
+  return {
+      .name = "histogram",
+      .help =
+          "Exact u32 counts in bins of equal width, which lie along x. A bin includes its lower edge, and the "
+          "last one its upper edge too. Without bins and range, 8-bit and 16-bit integers get a bin for each "
+          "value of their type. A second input is a mask, as for reduce.",
+      .parameters =
+          {{.name = "bins",
+            .help = "The number of bins. Without it: 256.",
+            .integer = true,
+            .lowest = 1,
+            .highest = maxBins},
+           {.name = "range",
+            .form = Form::List,
+            .help = "The first and last edge; values outside are not counted. Without it: the least and "
+                    "greatest finite value of each row's own data, widened by 0.5 if they are equal."},
+           axesParameter("The axes that one row counts over: x, and any of b, z, y and c. Without it, "
+                         "each channel and batch entry has a row."),
+           {.name = "nan", .form = Form::Word, .help = "NaN lies in no bin.", .fallback = "skip", .words = {"skip"}}},
+      .lower = lowerHistogram,
+      .maxInputs = 2};
+}
+
+Filter quantileFilter() {
+  return {.name = "quantile",
+          .help =
+              "The value at position q * (n - 1) among the n sorted ones, interpolated linearly; NaN if there are "
+              "none. A second input is a mask, as for reduce.",
+          .parameters = {{.name = "q",
+                          .form = Form::List,
+                          .help = "Fractions; 0.5 is the median. The results for up to 128 lie, in this order, along "
+                                  "the last of b, z, y, x that is reduced, or else along c.",
+                          .required = true,
+                          .lowest = 0,
+                          .highest = 1},
+                         axesParameter(anyAxesHelp),
+                         nanParameter()},
+          .lower = lowerQuantile,
+          .maxInputs = 2};
+}
+
+}  // namespace clf

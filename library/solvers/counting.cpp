@@ -1,0 +1,94 @@
+#include "solvers/counting.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "graph/error.hpp"
+#include "solvers/grids.hpp"
+
+namespace clf {
+namespace {
+
+/// 256 KiB of a worker's stack.
+constexpr std::int64_t cpuSlots = 1 << 16;
+
+Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
+  const std::int64_t slots = localSlots(problem.device);
+  teams.formForGpu(problem.device, std::max<std::int64_t>(slots / bins, 8));
+  teams.split(4 * computeUnits(problem), 32);
+  const std::int64_t used = teams.teams() * bins;
+  // Each copy must be cleared and summed, which few elements do not repay.
+  const std::int64_t room = std::min({slots, teams.steps() * teams.members() * teams.teams() / 8, 32 * used});
+  const std::uint64_t copies = std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(room / used, 1)));
+
+  Kernel kernel = teams.kernel("count_gpu", used <= slots ? 16 : 8);
+  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"HOLDS_ALL_BINS", used <= slots}});
+  kernel.fields.push_back({"copies", static_cast<std::int64_t>(copies)});
+  return kernel;
+}
+
+Kernel countOnCpu(const Problem& problem, Teams teams, std::int64_t bins) {
+  teams.split(8 * computeUnits(problem), std::max<std::int64_t>(8 * bins, 1 << 14));
+  Kernel kernel = teams.kernel("count_cpu", 16);
+  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", cpuSlots}, {"COPIES", bins <= 1025 ? 4 : 1}});
+  return kernel;
+}
+
+Kernel countAnywhere(const Problem& problem, Teams teams) {
+  teams.formForGpu(problem.device, std::numeric_limits<std::int64_t>::max());
+  teams.split(16 * computeUnits(problem), 32);
+  return teams.kernel("count_general", 4);
+}
+
+}  // namespace
+
+std::optional<Declined> declineCounting(Suits schedule, std::int64_t bins, std::int64_t words) {
+  if (schedule == Suits::Cpu && bins > cpuSlots) return Declined{fmt::format("{} bins outgrow a worker's stack", bins)};
+  if (schedule == Suits::Gpu && words >= std::numeric_limits<std::uint32_t>::max()) {
+    return Declined{"the bins have no 32-bit numbers"};
+  }
+  return {};
+}
+
+Kernel countingKernel(const Problem& problem, const Reduction& reduction, Suits schedule, const CountRows& rows) {
+  const Teams teams(problem, reduction);
+  Kernel kernel = schedule == Suits::Gpu   ? countOnGpu(problem, teams, rows.bins)
+                  : schedule == Suits::Cpu ? countOnCpu(problem, teams, rows.bins)
+                                           : countAnywhere(problem, teams);
+  kernel.reads = {problem.node().operands[0], problem.node().operands[1]};
+  kernel.result = addTemporary(problem, Type::U32, teams.results());
+  addCountRows(kernel, rows);
+  return kernel;
+}
+
+void addCountRows(Kernel& kernel, const CountRows& rows) {
+  kernel.workspaces.push_back({"counts", rows.counts});
+  kernel.fields.insert(kernel.fields.end(), {{"bins", rows.bins},
+                                             {"firstCount", rows.first},
+                                             {"binStride", rows.binStride},
+                                             {"rowStrides", rows.rowStrides}});
+}
+
+void addSieve(Kernel& kernel, std::initializer_list<std::string_view> files) {
+  kernel.needs.insert(kernel.needs.end(), files);
+  kernel.needs.emplace_back("sifting");
+}
+
+Kernel copyingKernel(const Problem& problem, NodeId from, NodeId to) {
+  Kernel kernel{.name = "pointwise_general", .reads = {from}, .result = to};
+  spreadItems(kernel, problem.device, problem.flow[to].shape.elements());
+  return kernel;
+}
+
+Kernel clearingKernel(const Problem& problem, NodeId counts) {
+  return copyingKernel(problem, problem.flow.convert(problem.flow.literal(0), Type::U32), counts);
+}
+
+std::int64_t localSlots(const DeviceFacts& device) {
+  // Drivers take some local memory for themselves.
+  const std::size_t words = std::bit_floor(device.localBytes * 3 / 4 / sizeof(std::uint32_t));
+  return std::min<std::int64_t>(static_cast<std::int64_t>(words), 8192);
+}
+
+}  // namespace clf
