@@ -10,7 +10,7 @@ namespace clf {
 namespace {
 
 constexpr std::size_t maxFormulaBytes = 65536;
-constexpr std::size_t maxNodes = 2048;
+constexpr std::size_t maxFormulaNodes = 2048;
 constexpr int maxNesting = 64;
 
 enum Level { Disjunction, Conjunction, Comparison, Sum, Product, Unary };
@@ -68,8 +68,8 @@ class FormulaParser {
   Formula at(std::size_t position, Step step) {
     try {
       const Formula result = step();
-      if (flow_.size() - firstNode_ > maxNodes) {
-        reject("the formula has more than {} values and operations; split it into stages", maxNodes);
+      if (flow_.size() - firstNode_ > maxFormulaNodes) {
+        reject("the formula has more than {} values and operations; split it into stages", maxFormulaNodes);
       }
       return result;
     } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "graph/error.hpp"
@@ -24,7 +25,8 @@ struct Place {
     index[dim] = std::move(code);
     if (dim == X || dim == Channel) inRow.clear();
   }
-  auto operator<=>(const Place&) const = default;
+  bool operator<(const Place& other) const { return std::tie(index, inRow) < std::tie(other.index, other.inRow); }
+  bool operator==(const Place&) const = default;
 };
 
 /// A node at a place.

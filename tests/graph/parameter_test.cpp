@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <string>
@@ -93,6 +94,8 @@ TEST_P(EveryFilter, NamesTheParameterThatIsWrong) {
     if (spec.required) {
       EXPECT_THAT(errorWith(name, {}), HasSubstr(name + " is required"));
     }
+    // Where any name is a parameter, none is misspelt.
+    if (std::ranges::any_of(filter.parameters, &ParameterSpec::anyName)) continue;
     EXPECT_THAT(errorWith(name + "_", validValue(spec)), HasSubstr(fmt::format("did you mean \"{}\"", name)));
   }
 }
