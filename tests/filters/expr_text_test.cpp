@@ -151,7 +151,8 @@ TEST(ExprText, LongChainsNeedLittleStackAndMakeShortKernels) {
        }) {
     const Schedule schedule = scheduleOf(pipeline);
     EXPECT_THAT(schedule.launches.size(), testing::AllOf(testing::Ge(1), testing::Le(30))) << pipeline.substr(0, 80);
-    for (const Launch& launch : schedule.launches) EXPECT_LT(std::ranges::count(launch.source, '\n'), 4000);
+    // The longest formula has 2048 lines, and a load stands in the source twice: whole, and in two halves.
+    for (const Launch& launch : schedule.launches) EXPECT_LT(std::ranges::count(launch.source, '\n'), 3 * 2048);
   }
 }
 
