@@ -47,10 +47,13 @@ class IoWriter {
       : pass_(pass), flow_(flow), arrays_(arrays), pointers_(pointersOf(pass)) {}
 
   IoCode write() && {
+    // A node may be computed in several places, and must round alike in all of them.
+    code_.functions = "#pragma OPENCL FP_CONTRACT OFF\n";
     for (std::size_t pointer = 0; pointer < pointers_.size(); ++pointer) addStrides(pointer);
     for (std::size_t read = 0; read < pass_.kernel.reads.size(); ++read) writeLoad(read);
     if (!pass_.kernel.reads.empty()) writeLoadInHalves(pass_.kernel.reads.front());
     writeStore();
+    code_.functions += "#pragma OPENCL FP_CONTRACT ON\n";
     return std::move(code_);
   }
 
