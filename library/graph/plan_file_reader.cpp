@@ -83,7 +83,7 @@ void readInput(const JsonPart& part, Graph& graph) {
 void readStage(const JsonPart& part, Code code, Graph& graph) {
   // With "input" among them, a misspelling of it gets the right advice.
   part.allowOnly({"filter", "inputs", "parameters", "input"});
-  const std::string& name = part.get("filter").text();
+  const std::string name = part.get("filter").text();
   if (part.about([&] { return graph.filter(name).isCode; }) && code == Code::Refused) {
     part.refuse(fmt::format("a {} stage is code; if you trust the file, load it with CLFILTER_LOAD_ALLOW_CODE", name));
   }

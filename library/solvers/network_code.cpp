@@ -39,7 +39,7 @@ std::string pickCode(std::string_view name, const SelectionNetwork::Output& outp
 }
 
 std::string outputCode(const Rank& rank, const SelectionNetwork& network, std::int64_t number) {
-  const SelectionNetwork::Output& output = network.outputs.begin()[number];
+  const SelectionNetwork::Output& output = network.outputs[static_cast<std::size_t>(number)];
   std::string picks;
   std::string value = fmt::format("w{}", output.ranked.front());
   if (rank.skipsNan) {
