@@ -18,7 +18,7 @@ namespace {
 using namespace clf::test;
 using namespace reference;
 
-constexpr std::string_view folder = CLFILTER_SOURCE_DIR "/tests/oracle/";
+std::string pathOf(const std::string& file) { return CLFILTER_SOURCE_DIR "/tests/oracle/" + file; }
 
 struct Case {
   std::string name, picture, pipeline, resultPath;
@@ -42,7 +42,7 @@ Case parseCase(const std::string& line, const std::string& results) {
 std::vector<Case> allCases() {
   glob_t found{};
   // NOLINTNEXTLINE(concurrency-mt-unsafe): before any test runs
-  glob((std::string(folder) + "*.cases").c_str(), 0, nullptr, &found);
+  glob(pathOf("*.cases").c_str(), 0, nullptr, &found);
   const std::vector<std::string> lists(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   std::vector<Case> cases;
@@ -62,7 +62,7 @@ JobInput readPicture(const std::string& file, const std::string& picture, Type t
   const std::vector<std::int64_t>& channels = layouts.at(picture.substr(0, picture.find(':')));
   const Dims dims({std::stoi(picture.substr(picture.find('x') + 1)), std::stoi(picture.substr(picture.find(':') + 1))},
                   std::ssize(channels));
-  const std::string bytes = readFile(std::string(folder) + file);
+  const std::string bytes = readFile(pathOf(file));
   const Array values = tabulate(dims, [&](const Index& at) {
     const double sample =
         static_cast<unsigned char>(bytes.at(4 * (at[xDim - 1] * storedWidth + at[xDim]) + channels[at[channelDim]]));
