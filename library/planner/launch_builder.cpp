@@ -102,6 +102,7 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   if (spilled) {
     launch.buffers.push_back({Location::Kind::Table, tables.size()});
     tables.push_back(block.bytes);
+    launch.spilledBytes = block.bytes.size();
   }
   if (pointerBytes() > room) {
     fail(Status::Unsupported, "one pass uses {} arrays, more than a kernel on \"{}\" can take; split the plan",

@@ -35,7 +35,8 @@ struct Launch {
   std::uint64_t groups = 0;
   std::vector<std::byte> arguments;
   std::vector<Location> buffers;
-  std::string description;  ///< Whole lines, for people.
+  std::size_t spilledBytes = 0;  ///< If the arguments are too many for the struct: their size, in the last buffer.
+  std::string description;       ///< Whole lines, for people.
 };
 
 /// What a plan does on one device. Each launch needs the one before it to have finished.

@@ -33,6 +33,13 @@ std::optional<cl::Program> fromBinary(const cl::Context& context, const cl::Devi
 void launchDry(const cl::Context& context, const cl::Device& device, const cl::Program& program, const Launch& launch) {
   Launcher launcher(program, launch, 0);
   for (std::size_t buffer = 0; buffer < launch.buffers.size(); ++buffer) launcher.bind(buffer, nullptr, 0);
+  cl::Buffer spilled;
+  if (launch.spilledBytes > 0) {
+    // Intel's CPU compiler reads these arguments before it tests whether a group has work.
+    std::vector<char> zeros(launch.spilledBytes);
+    spilled = cl::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data());
+    launcher.bind(launch.buffers.size() - 1, spilled(), 0);
+  }
   const cl::CommandQueue queue(context, device);
   const cl_int status = launcher.enqueue(queue(), {}, nullptr);
   if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE || status == CL_OUT_OF_RESOURCES) {

@@ -93,11 +93,11 @@ TEST(Custom, NamesAndMacrosStayInTheirStage) {
           #error a macro has leaked
           #endif
           typedef struct { T value; } Index;
-          extern constant float bias;
+          T bias(void);
           constant float gains[] = {100};
           T load(T a) { return -a; }
-          static T position(Index a) { return a.value * gains[0] + bias; }
-          static T apply(T a) { const Index i = {load(a)}; return position(i); }' library='constant float bias = 5;')";
+          static T position(Index a) { return a.value * gains[0] + bias(); }
+          static T apply(T a) { const Index i = {load(a)}; return position(i); }' library='T bias(void) { return 5; }')";
   const Outcome outcome = run(Job{.pipeline = pipeline, .inputs = {{row({1, 2})}}, .solver = "pointwise_general"});
   EXPECT_EQ(outcome.outputs[0].values, (std::vector<double>{-2295, -2495}));
   EXPECT_EQ(outcome.passes(), 1) << outcome.description;

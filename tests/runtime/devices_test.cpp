@@ -66,7 +66,9 @@ Plan linkedPlan(cl_context context, const std::string& modules) {
 void expectModulesOnBoth(const Pair& pair) {
   const ScopedDiskCache cache;
   for (const bool cached : {false, true}) {
-    Plan plan = linkedPlan(pair.context.get(), "mine='T sums(T a) { return a < 5 ? 3 * a : 9; }'");
+    Plan plan = linkedPlan(pair.context.get(),
+                           "mine='extern constant float last; T sums(T a) { return a < 5 ? 3 * a : last; }' "
+                           "table='constant float last = 9;'");
     // The second device goes first: drivers mistake the slots of a program that is not for their first.
     plan.bakeForDevices({pair.b, pair.a});
     EXPECT_EQ(origin(plan, pair.b), cached ? "disk cache" : "compiled");
