@@ -81,6 +81,16 @@ TEST(Devices, ModulesAreLinkedForEqualDevices) { onPocl(equalDevices, expectModu
 
 TEST(Devices, ModulesAreLinkedForDifferentDevices) { onPocl(differentDevices, expectModulesOnBoth); }
 
+TEST(Devices, ModulesAreLinkedForASubDevice) {
+  onPocl(equalDevices, [](const Pair& pair) {
+    if (deviceInfo<cl_uint>(pair.b, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) GTEST_SKIP() << "one core cannot be divided";
+    const std::shared_ptr<_cl_device_id> part(subDevice(pair.b), clReleaseDevice);
+    const Context context = makeContext({part.get()});
+    const Plan plan = linkedPlan(context.get(), "mine='T sums(T a) { return a < 5 ? 3 * a : 9; }'");
+    EXPECT_EQ(run(plan, makeQueue(context.get(), part.get()).get()), rampSums);
+  });
+}
+
 TEST(Devices, AFailedLinkNamesItsCause) {
   onPocl(equalDevices, [](const Pair& pair) {
     EXPECT_TRUE(refused([&] { linkedPlan(pair.context.get(), "").bake(); }, CLFILTER_BUILD_FAILED,
