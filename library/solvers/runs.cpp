@@ -1,6 +1,7 @@
 #include "solvers/runs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clf {
 
@@ -9,13 +10,17 @@ void spreadRuns(Kernel& kernel, const Problem& problem, const SeparablePass& pas
   const Dim axis = pass.axis();
   Shape items = problem.shape();
   items[axis] = runs;
-  // The stage then takes under 16 KiB of local memory, which every device has.
   kernel.groupSize = std::min<std::int64_t>(problem.elementBytes() > 4 ? 64 : 128,
                                             static_cast<std::int64_t>(problem.device.maxGroupSize));
+  const bool stages = staged && axis == X && run > 1;
+  // The stage holds a Position and a padded run for each work-item.
+  const std::int64_t itemBytes = 48 + (run + 1) * problem.elementBytes();
+  while (stages && kernel.groupSize > 1 && std::cmp_greater(kernel.groupSize * itemBytes, problem.device.localBytes)) {
+    kernel.groupSize /= 2;
+  }
   kernel.groups = divideUp(items.elements(), kernel.groupSize);
   kernel.needs.emplace_back("runs");
-  kernel.defines.insert(kernel.defines.end(),
-                        {{"AXIS", axis}, {"RUN", run}, {"STAGED", staged && axis == X && run > 1 ? 1 : 0}});
+  kernel.defines.insert(kernel.defines.end(), {{"AXIS", axis}, {"RUN", run}, {"STAGED", stages ? 1 : 0}});
   kernel.fields.insert(kernel.fields.end(),
                        {{"items", items.extents}, {"length", problem.shape()[axis]}, {"taps", pass.window.size[axis]}});
 }
