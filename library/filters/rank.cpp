@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "filters/box.hpp"
 #include "filters/footprint.hpp"
 #include "filters/window.hpp"
 
@@ -13,22 +14,28 @@ struct Choice {
   bool isMedian = false;
 };
 
-constexpr Choice least{.percentile = 0};
-constexpr Choice greatest{.percentile = 100};
-
 NodeId select(const Call& call, NodeId input, const Footprint& footprint, const Choice& choice) {
   const Type type = call.flow[input].type;
   if (isComplex(type)) reject("the values are {}, which have no order; take real ones", traits(type).name);
-  const Border border = readBorder(call);
+  const Border border = readExactBorder(call);
   const bool skips = skipsNan(call) && !isInteger(type);
   return call.flow.add(Rank{footprint.window, border, footprint.listed(), choice.percentile, choice.offset, skips,
                             skips && choice.isMedian},
                        {input}, type, call.shape());
 }
 
-NodeId erode(const Call& call, NodeId input) { return select(call, input, readFootprint(call), least); }
+NodeId takeExtreme(const Call& call, NodeId input, const Footprint& footprint, Extreme extreme) {
+  if (footprint.members.empty()) {
+    return boxExtreme(call.flow, input, extreme, footprint.window, readExactBorder(call), skipsNan(call));
+  }
+  return select(call, input, footprint, {.percentile = extreme == Extreme::Min ? 0.0 : 100.0});
+}
 
-NodeId dilate(const Call& call, NodeId input) { return select(call, input, reflected(readFootprint(call)), greatest); }
+NodeId erode(const Call& call, NodeId input) { return takeExtreme(call, input, readFootprint(call), Extreme::Min); }
+
+NodeId dilate(const Call& call, NodeId input) {
+  return takeExtreme(call, input, reflected(readFootprint(call)), Extreme::Max);
+}
 
 NodeId lowerRank(const Call& call) {
   const Footprint footprint = readFootprint(call);
@@ -87,8 +94,9 @@ Filter minimumFilter() {
 }
 
 Filter maximumFilter() {
-  return footprintFilter("maximum", "The greatest value of each window.",
-                         [](const Call& call) { return select(call, call.input(), readFootprint(call), greatest); });
+  return footprintFilter("maximum", "The greatest value of each window.", [](const Call& call) {
+    return takeExtreme(call, call.input(), readFootprint(call), Extreme::Max);
+  });
 }
 
 Filter erodeFilter() {
