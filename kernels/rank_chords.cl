@@ -12,5 +12,3 @@ INLINE Key contender(Sample value) {
 }
 
 INLINE Sample winner(Key key) { return FINISHED(sampleOf(TAKES_GREATEST ? (Key)~key : key)); }
-
-INLINE Key lesser(Key a, Key b) { return a < b ? a : b; }

@@ -24,12 +24,12 @@ INLINE int foldPiece(const Io* io, const Strip* strip, int row, int next, Key (*
       const Key* const left = stretches + listed(io, next + 1) * CHANNELS;
       const Key* const right = stretches + listed(io, next + 2) * CHANNELS;
       Key* const best = ring[output % TAPS_ALONG];
-      IN_WHOLE_VECTORS(i, width) best[i] = lesser(best[i], lesser(left[i], right[i]));
+      IN_WHOLE_VECTORS(i, width) best[i] = min(best[i], min(left[i], right[i]));
     }
     if (level + 1 == levelCount) break;
     const size_t step = CHANNELS << level;
     Key* const doubled = levels[1 - level % 2];
-    IN_WHOLE_VECTORS(i, width + HALO - step) doubled[i] = lesser(stretches[i], stretches[i + step]);
+    IN_WHOLE_VECTORS(i, width + HALO - step) doubled[i] = min(stretches[i], stretches[i + step]);
   }
   return next;
 }

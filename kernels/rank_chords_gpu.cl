@@ -42,13 +42,12 @@ KERNEL rank_chords_gpu(PARAMETERS) {
         local const Key* const left = row + listed(io, next + 1) * CHANNELS;
         local const Key* const right = row + listed(io, next + 2) * CHANNELS;
         UNROLL for (int r = 0; r < RESULTS; ++r) {
-          best[r] = lesser(best[r], lesser(left[r * BANDS * PITCH], right[r * BANDS * PITCH]));
+          best[r] = min(best[r], min(left[r * BANDS * PITCH], right[r * BANDS * PITCH]));
         }
       }
       const bool doubles = level + 1 < levels;
       if (doubles) {
-        UNROLL for (int j = 0; j < SHARE; ++j) own[j] =
-            lesser(own[j], tile[j * GROUP_SIZE + item + (CHANNELS << level)]);
+        UNROLL for (int j = 0; j < SHARE; ++j) own[j] = min(own[j], tile[j * GROUP_SIZE + item + (CHANNELS << level)]);
       }
       barrier(CLK_LOCAL_MEM_FENCE);
       if (doubles) {

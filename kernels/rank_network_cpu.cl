@@ -3,8 +3,14 @@
 
 typedef Sample Wire;
 #define NETWORK_ROWS (TAPS_ALONG + BLOCK_ROWS - 1)
+// An operator would widen narrow integers, and fmin is slower for its care of NaN.
+#if FLOATING
 #define LESSER(a, b) (a < b ? a : b)
 #define GREATER(a, b) (a > b ? a : b)
+#else
+#define LESSER min
+#define GREATER max
+#endif
 #define INPUT(plane, row, column) rows[row][(plane)*PITCH + (column)*CHANNELS + i]
 #define OUTPUT(row, column, value) results[row][i] = value
 

@@ -1,11 +1,34 @@
 // A group stages its columns in local memory. Each work-item then runs the network for a block of ROWS outputs,
 // BLOCK_COLUMNS wide. The results go back through local memory, so that they too are stored by columns.
 
+#if LAYERS == 2
+// A wire carries two keys of 16 bits, from rows that lie ROWS apart.
+typedef uint Wire;
+#define PACKED(values, j) (keyOf(values[j]) | (uint)keyOf(values[j + ROWS]) << 16)
+#define UNPACKED(wire, layer) sampleOf(wire >> 16 * layer)
+#ifdef __NV_CL_C_VERSION
+#define PAIRWISE(name)                                          \
+  INLINE Wire name##OfPairs(Wire a, Wire b) {                   \
+    Wire c;                                                     \
+    asm(#name ".u16x2 %0, %1, %2;" : "=r"(c) : "r"(a), "r"(b)); \
+    return c;                                                   \
+  }
+#else
+#define PAIRWISE(name) \
+  INLINE Wire name##OfPairs(Wire a, Wire b) { return as_uint(name(as_ushort2(a), as_ushort2(b))); }
+#endif
+PAIRWISE(min)
+PAIRWISE(max)
+#define LESSER minOfPairs
+#define GREATER maxOfPairs
+#else
 #if KEY_BITS < 32
 typedef int Wire;
 #else
 typedef Sample Wire;
 #endif
+#define PACKED(values, j) values[j]
+#define UNPACKED(wire, layer) wire
 #if FLOATING
 #define LESSER fmin
 #define GREATER fmax
@@ -13,20 +36,22 @@ typedef Sample Wire;
 #define LESSER min
 #define GREATER max
 #endif
+#endif
 
 #define BLOCK_ROWS (ROWS / BLOCK_COLUMNS)
 #define STAGED_ROWS (ROWS + TAPS_ALONG - 1)
+#define LOADED_ROWS (LAYERS * ROWS + TAPS_ALONG - 1)
 #define ROW_PITCH (LANES * LANE_PITCH)
 #define INPUT(plane, row, column) block[((plane)*STAGED_ROWS + (row)) * ROW_PITCH + (column)]
 #define OUTPUT(row, column, value) results[(row)*BLOCK_COLUMNS + (column)] = value
 
 KERNEL rank_network_gpu(PARAMETERS) {
-  local Index rows[STAGED_ROWS] __attribute__((aligned(16)));
+  local Index rows[LOADED_ROWS] __attribute__((aligned(16)));
   local Wire tile[PLANES * STAGED_ROWS * ROW_PITCH] __attribute__((aligned(16)));
   BEGIN;
   const Column column = findColumn(&args, group);
   local Wire* const own = tile + column.lane * LANE_PITCH + column.pixel;
-  listRows(rows, STAGED_ROWS, column.firstRow - args.before.ALONG, args.extent.ALONG);
+  listRows(rows, LOADED_ROWS, column.firstRow - args.before.ALONG, args.extent.ALONG);
   barrier(CLK_LOCAL_MEM_FENCE);
   ROLLED for (int k = 0; k < PLANES; ++k) {
     Column plane = column;
@@ -35,9 +60,11 @@ KERNEL rank_network_gpu(PARAMETERS) {
       plane.source.ACROSS = borderIndex(across, args.extent.ACROSS);
       plane.filled |= isFilled(across, args.extent.ACROSS);
     }
-    Wire values[STAGED_ROWS];
-    UNROLL for (int j = 0; j < STAGED_ROWS; ++j) values[j] = loadColumn(io, &plane, rows[j]);
-    UNROLL for (int j = 0; j < STAGED_ROWS; ++j) own[(k * STAGED_ROWS + j) * ROW_PITCH] = values[j];
+    Loaded loaded[LOADED_ROWS];
+    requestRows(io, &plane, rows, LOADED_ROWS, loaded);
+    Sample values[LOADED_ROWS];
+    UNROLL for (int j = 0; j < LOADED_ROWS; ++j) values[j] = receiveRow(io, &plane, rows[j], loaded[j]);
+    UNROLL for (int j = 0; j < STAGED_ROWS; ++j) own[(k * STAGED_ROWS + j) * ROW_PITCH] = PACKED(values, j);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -52,8 +79,11 @@ KERNEL rank_network_gpu(PARAMETERS) {
   UNROLL for (int k = 0; k < ROWS; ++k) INPUT(0, k / BLOCK_COLUMNS, k % BLOCK_COLUMNS) = results[k];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  Sample values[ROWS];
-  UNROLL for (int j = 0; j < ROWS; ++j) values[j] = own[j * ROW_PITCH];
-  storeColumn(io, &column, column.firstRow, values);
+  UNROLL for (int j = 0; j < ROWS; ++j) results[j] = own[j * ROW_PITCH];
+  UNROLL for (int layer = 0; layer < LAYERS; ++layer) {
+    Sample values[ROWS];
+    UNROLL for (int j = 0; j < ROWS; ++j) values[j] = UNPACKED(results[j], layer);
+    storeColumn(io, &column, column.firstRow + layer * ROWS, values);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -18,15 +18,22 @@ std::string trimmed(const std::string& text) {
 
 std::string nameOf(const cl::Device& device) { return trimmed(device.getInfo<CL_DEVICE_NAME>()); }
 
+/// The major compute capability; 0 for other vendors.
+cl_uint nvidiaGeneration(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos) return 0;
+  return device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>();
+}
+
 }  // namespace
 
 DeviceFacts deviceFacts(cl_device_id device) {
   const cl::Device held(device, true);
   const cl_device_type type = held.getInfo<CL_DEVICE_TYPE>();
+  // A simulator claims every type at once.
+  const bool isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
   return {
       .name = nameOf(held),
-      // A simulator claims every type at once.
-      .isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
+      .isCpu = isCpu,
       .hasDouble = held.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
       .computeUnits = held.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
       .maxGroupSize =
@@ -35,6 +42,7 @@ DeviceFacts deviceFacts(cl_device_id device) {
       .maxArgumentBytes = held.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>(),
       .vectorBytes = sizeof(cl_float) * std::max(held.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 1U),
       .maxAllocationBytes = held.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+      .hasPairedMinMax = isCpu || nvidiaGeneration(held) >= 9,
   };
 }
 

@@ -17,6 +17,7 @@ struct DeviceFacts {
   std::size_t maxArgumentBytes = 0;  ///< All of a kernel's arguments together.
   std::size_t vectorBytes = 16;      ///< The native vector width.
   std::uint64_t maxAllocationBytes = 0;
+  bool hasPairedMinMax = false;  ///< One instruction takes the minima or maxima of two 16-bit integers.
 };
 
 }  // namespace clf

@@ -32,7 +32,9 @@ std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& 
     if (tiling.groupSize == 0) return {};
     const std::int64_t rowBytes =
         (tiling.groupSize + tiling.lanes * lanePadding) * std::max<std::int64_t>(4, sampleBytes(problem));
-    if (stagedRows * (rowBytes + 8) + 64 <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
+    if (stagedRows * rowBytes + (2 * rows + window.size[along]) * 8 + 32 <=
+        static_cast<std::int64_t>(problem.device.localBytes))
+      return tiling;
   }
   return {};
 }
@@ -42,7 +44,10 @@ std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& 
 Answer rankNetworkGpu(const Problem& problem) {
   const auto& rank = problem.as<Rank>();
   const Dim along = networkAxis(rank.window);
-  for (const std::int64_t outputs : {16, 8, 4}) {
+  // A signal is one row, so all but one of a block's rows are idle.
+  const bool isSignal = problem.shape().rank == 1;
+  const std::int64_t layers = problem.device.hasPairedMinMax && sampleBytes(problem) <= 2 && !isSignal ? 2 : 1;
+  for (std::int64_t outputs = isSignal ? 4 : 16; outputs >= 4; outputs /= 2) {
     const Block block = blockFor(rank.window, outputs);
     const std::optional<ColumnTiling> tiling = fittingTiling(problem, rank.window, block);
     if (!tiling) continue;
@@ -53,15 +58,16 @@ Answer rankNetworkGpu(const Problem& problem) {
     kernel.needs.emplace_back("rank_network");
     kernel.defines.insert(kernel.defines.end(), {{"PLANES", rank.window.size[along == Y ? Z : Y]},
                                                  {"TAPS_ALONG", rank.window.size[along]},
+                                                 {"LAYERS", layers},
                                                  {"BLOCK_COLUMNS", block.columns},
                                                  {"LANE_PITCH", tiling->pixels() + lanePadding},
                                                  {"NETWORK", networkCode(rank, *network)}});
-    spreadColumns(kernel, *tiling, problem.shape(), along, tiling->rows);
+    spreadColumns(kernel, *tiling, problem.shape(), along, layers * tiling->rows);
     // Minima and maxima issue at half the rate of multiply-adds.
     const double comparisonCost = (sampleBytes(problem) > 4 ? 6 : 2) / tiling->yield(problem.shape()[Channel]);
-    return Offer{
-        {kernel},
-        passCost + comparisonCost * static_cast<double>(network->comparisons()) / static_cast<double>(outputs)};
+    const double cost =
+        passCost + comparisonCost * static_cast<double>(network->comparisons()) / static_cast<double>(layers * outputs);
+    return Offer{{kernel}, isSignal ? cost * static_cast<double>(outputs) : cost};
   }
   return Declined{"the window outgrows the device's groups, or its network would be too slow to compile"};
 }
