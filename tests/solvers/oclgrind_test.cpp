@@ -7,6 +7,7 @@
 #include <system_error>
 #include <vector>
 
+#include "solvers/rank_trials.hpp"
 #include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
 #include "support/accuracy.hpp"
@@ -47,6 +48,7 @@ class Oclgrind : public testing::TestWithParam<const char*> {
 INSTANTIATE_TEST_SUITE_P(Pointwise, Oclgrind, testing::ValuesIn(pointwiseSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Box, Oclgrind, testing::ValuesIn(boxSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Window, Oclgrind, testing::ValuesIn(windowSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Rank, Oclgrind, testing::ValuesIn(rankSolvers), solverName);
 
 TEST_P(Oclgrind, FindsNoFault) {
   if (!isChild()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reference/box.hpp"
+#include "solvers/rank_trials.hpp"
 
 namespace clf::test {
 namespace {
@@ -57,6 +58,7 @@ Result addWindowFilter(Job& job, const Variant& variant, Random& random) {
   for (std::size_t axis = 0; axis < origin.size(); ++axis) {
     if (random.oneIn(2)) origin[axis] = random.integer(-(variant.window[axis] / 2), (variant.window[axis] - 1) / 2);
   }
+  if (variant.solver.starts_with("rank")) return addRankFilter(job, variant, border, origin);
   Result expected = (variant.solver.starts_with("dense") ? addDense
                      : variant.solver.starts_with("box") ? addBox
                                                          : addSeparable)(job, variant, border, origin, random);
