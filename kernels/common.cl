@@ -68,6 +68,11 @@ INLINE Index itemNumber(Index group) { return group * GROUP_SIZE + (Index)get_lo
 INLINE Position nthPosition(Index number, const Dims* shape) {
   const Index c = takeDigit(&number, CHANNELS);
   const Index x = takeDigit(&number, shape->x);
+  if (shape->z == 1 && shape->b == 1) {
+    // One image needs no more divisions, which a GPU would feel.
+    const bool past = number >= shape->y;
+    return position(past, 0, past ? 0 : number, x, c, CHANNELS);
+  }
   const Index y = takeDigit(&number, shape->y);
   const Index z = takeDigit(&number, shape->z);
   return position(number, z, y, x, c, CHANNELS);

@@ -1,4 +1,11 @@
+INLINE void copyPixel(const Io* io, Index b, Index z, Index y, Index x) {
+  Result values[TOGETHER];
+  UNROLL for (int c = 0; c < TOGETHER; ++c) values[c] = load(io, position(b, z, y, x, c, CHANNELS));
+  UNROLL for (int c = 0; c < TOGETHER; ++c) store(io, position(b, z, y, x, c, CHANNELS), values[c]);
+}
+
 // A group is one work-item. It takes `span` pixels of several rows, in a loop that the compiler vectorises.
+// A turn of the loop takes TOGETHER elements: one, or a pixel, whose channels then share what they have in common.
 KERNEL pointwise_cpu(PARAMETERS) {
   BEGIN;
   Index strip = group;
@@ -8,9 +15,13 @@ KERNEL pointwise_cpu(PARAMETERS) {
     Index b = row;
     const Index y = takeDigit(&b, args.extent.y);
     const Index z = takeDigit(&b, args.extent.z);
+#if TOGETHER == 1
     VECTORISED for (Index i = firstX * CHANNELS; i < endX * CHANNELS; ++i) {
       const Position at = positionInRow(b, z, y, i, CHANNELS);
       store(io, at, load(io, at));
     }
+#else
+    VECTORISED for (Index x = firstX; x < endX; ++x) copyPixel(io, b, z, y, x);
+#endif
   }
 }

@@ -6,6 +6,50 @@ INLINE Position stepped(Position at, const Arguments* args, int steps) {
 
 INLINE bool isInside(Position at, const Arguments* args) { return at.y < args->extent.y && at.x < args->extent.x; }
 
+#if BY_PIXEL
+
+#define PIXELS (RUN / CHANNELS)
+
+INLINE Position inChannel(Position at, int c) { return position(at.b, at.z, at.y, at.x, c, CHANNELS); }
+
+// The work-items of a pixel's channels share out their run of pixels. Each computes whole pixels, and they trade the
+// results, so that neighbours still store neighbouring elements.
+KERNEL pointwise_gpu(PARAMETERS) {
+  local Result traded[RUN][GROUP_SIZE + 1];
+  BEGIN;
+  Position first = nthPosition(itemNumber(group), &args.firsts);
+  if (args.step.y != 0) first.y *= RUN;
+  // A work-item past the end moves below the last row.
+  first.y = first.b < args.extent.b ? first.y : args.extent.y;
+  first.b = min(first.b, args.extent.b - 1);
+  const int item = get_local_id(0);
+
+  Position pixels[PIXELS];
+  Loaded loaded[PIXELS][CHANNELS];
+  UNROLL for (int p = 0; p < PIXELS; ++p) {
+    // A pixel outside the array is never stored, so any other may stand in.
+    const Position at = stepped(first, &args, p * CHANNELS + first.c);
+    pixels[p] = position(at.b, at.z, min(at.y, args.extent.y - 1), min(at.x, args.extent.x - 1), 0, CHANNELS);
+    UNROLL for (int c = 0; c < CHANNELS; ++c) loaded[p][c] = request(io, inChannel(pixels[p], c));
+  }
+  UNROLL for (int p = 0; p < PIXELS; ++p) {
+    Result values[CHANNELS];
+    UNROLL for (int c = 0; c < CHANNELS; ++c) values[c] = receive(io, inChannel(pixels[p], c), loaded[p][c]);
+    UNROLL for (int c = 0; c < CHANNELS; ++c) traded[p * CHANNELS + first.c][item - first.c + c] = values[c];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (isInside(stepped(first, &args, RUN - 1), &args)) {
+    UNROLL for (int k = 0; k < RUN; ++k) store(io, stepped(first, &args, k), traded[k][item]);
+  } else {
+    ROLLED for (int k = 0; isInside(stepped(first, &args, k), &args); ++k)
+        store(io, stepped(first, &args, k), traded[k][item]);
+  }
+  // Without it, PoCL 3 sends every work-item down the branch that the first one takes.
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#else
+
 KERNEL pointwise_gpu(PARAMETERS) {
   BEGIN;
   Position first = nthPosition(itemNumber(group), &args.firsts);
@@ -22,3 +66,5 @@ KERNEL pointwise_gpu(PARAMETERS) {
     ROLLED for (Position at = first; isInside(at, &args); at = stepped(at, &args, 1)) store(io, at, load(io, at));
   }
 }
+
+#endif

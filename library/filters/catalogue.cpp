@@ -30,6 +30,14 @@ Filter laplacianOfGaussianFilter();
 Filter reduceFilter();
 Filter histogramFilter();
 Filter quantileFilter();
+Filter contrastFilter();
+Filter modulateFilter();
+Filter grayscaleFilter();
+Filter functionFilter();
+Filter compositeFilter();
+Filter addNoiseFilter();
+Filter equalizeFilter();
+Filter contrastStretchFilter();
 
 Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
@@ -59,6 +67,14 @@ Catalogue catalogue() {
       reduceFilter(),
       histogramFilter(),
       quantileFilter(),
+      contrastFilter(),
+      modulateFilter(),
+      grayscaleFilter(),
+      functionFilter(),
+      compositeFilter(),
+      addNoiseFilter(),
+      equalizeFilter(),
+      contrastStretchFilter(),
   };
   return *filters;
 }

@@ -1,7 +1,7 @@
 #include "graph/fused_size.hpp"
 
 #include <set>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 namespace clf {
@@ -16,21 +16,28 @@ constexpr std::size_t mostArrays = 24;
 bool outgrowsKernel(const Dataflow& flow, NodeId first, NodeId result) {
   // A node is computed once for each place where it is needed. Each move of elements leads to a new place, so a chain
   // of stages that add two crops of their input doubles its length with every stage.
-  using Statement = std::pair<NodeId, std::size_t>;
+  // The channels of one pixel are only so many places, however often they are picked.
+  constexpr std::int64_t ownChannel = -1;
+  using Statement = std::tuple<NodeId, std::size_t, std::int64_t>;
   std::set<Statement> statements;
   std::set<NodeId> arrays;
   std::size_t places = 0;
-  std::vector<Statement> pending{{result, places}};
+  std::vector<Statement> pending{{result, places, ownChannel}};
   while (!pending.empty()) {
-    auto [id, place] = pending.back();
+    auto [id, place, channel] = pending.back();
     pending.pop_back();
-    if (!statements.emplace(id, place).second) continue;
     const Node& node = flow[id];
+    if (node.shape[Channel] == 1) channel = ownChannel;
+    if (!statements.emplace(id, place, channel).second) continue;
     if (id < first && !isPointwise(node.primitive)) {
       arrays.insert(id);
     } else {
-      if (movesElements(node.primitive)) place = ++places;
-      for (const NodeId operand : node.operands) pending.emplace_back(operand, place);
+      if (const auto* pick = std::get_if<PickChannel>(&node.primitive)) {
+        channel = pick->channel;
+      } else if (movesElements(node.primitive)) {
+        place = ++places;
+      }
+      for (const NodeId operand : node.operands) pending.emplace_back(operand, place, channel);
     }
     if (statements.size() > mostStatements || arrays.size() > mostArrays) return true;
   }

@@ -21,6 +21,7 @@ bool followsElementwise(const Dataflow& flow, NodeId root, NodeId source) {
     const Node& node = flow[id];
     if (std::ranges::none_of(node.operands, [&](NodeId operand) { return dependent.contains(operand); })) continue;
     if (movesElements(node.primitive) || node.shape.extents != flow[source].shape.extents) return false;
+    if (std::holds_alternative<Lookup>(node.primitive) && node.operands.front() == source) return false;
     dependent.insert(id);
   }
   return true;

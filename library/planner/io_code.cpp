@@ -6,39 +6,20 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "graph/error.hpp"
 #include "planner/operation_code.hpp"
+#include "planner/place.hpp"
 #include "planner/type_code.hpp"
 
 namespace clf {
 namespace {
 
-/// An element's position, as code.
-struct Place {
-  PerDim<std::string> index;
-  std::string inRow;  ///< Its number within a packed row, where that is known more cheaply than from x and the channel.
-
-  void move(Dim dim, std::string code) {
-    index[dim] = std::move(code);
-    if (dim == X || dim == Channel) inRow.clear();
-  }
-  bool operator<(const Place& other) const { return std::tie(index, inRow) < std::tie(other.index, other.inRow); }
-  bool operator==(const Place&) const = default;
-};
-
 /// A node at a place.
 using Element = std::pair<NodeId, Place>;
 
 Place ownPlace() { return {{"at.b", "at.z", "at.y", "at.x", "at.c"}, "at.i"}; }
-
-bool hasPackedRows(const Layout& layout) {
-  const Shape& shape = layout.shape;
-  return (shape[Channel] == 1 || layout.strides[Channel] == 1) &&
-         (shape[X] == 1 || layout.strides[X] == shape[Channel]);
-}
 
 /// Writes pointwise nodes as straight-line code, each once for each place at which it is needed.
 class IoWriter {
@@ -141,17 +122,22 @@ class IoWriter {
   }
 
   [[nodiscard]] std::string address(std::size_t pointer, const Place& place) const {
-    const Layout& layout = arrays_.at(pointers_[pointer]).layout;
-    const auto term = [&](Dim dim) {
-      return fmt::format("{} * io->args->strides{}.{}", place.index[dim], strideOwners_[pointer], dimName(dim));
-    };
-    std::string inRow = fmt::format("{} + {}", term(X), term(Channel));
-    if (hasPackedRows(layout)) {
-      inRow = !place.inRow.empty()
-                  ? place.inRow
-                  : fmt::format("{} * {} + {}", place.index[X], layout.shape[Channel], place.index[Channel]);
-    }
-    return fmt::format("{} + {} + {} + {}", term(Batch), term(Z), inRow, term(Y));
+    return place.offset(arrays_.at(pointers_[pointer]).layout,
+                        fmt::format("io->args->strides{}", strideOwners_[pointer]));
+  }
+
+  /// An element's number in its node.
+  std::string number(NodeId id, const Place& place) {
+    const Layout dense = denseLayout(flow_[id].type, flow_[id].shape);
+    return place.offset(dense, argument(id, "numbering", dense.strides));
+  }
+
+  [[nodiscard]] bool isFetched(NodeId id) const { return std::ranges::find(pass_.fetched, id) != pass_.fetched.end(); }
+
+  std::string fetch(NodeId id, const Place& place) {
+    const auto pointer = static_cast<std::size_t>(std::ranges::find(pass_.fetched, id) - pass_.fetched.begin());
+    if (place == ownPlace()) touched_.insert(pointer);
+    return readCode(flow_[id].type, fmt::format("io->array{}", pointer), address(pointer, place));
   }
 
   /// The variable that holds this code's value.
@@ -188,7 +174,7 @@ class IoWriter {
 
   std::string defineInHalf(NodeId id, const Place& place, const std::vector<std::string>& operands) {
     const Type type = flow_[id].type;
-    if (std::ranges::find(pass_.fetched, id) == pass_.fetched.end()) {
+    if (!isFetched(id)) {
       return half_ == Half::Request ? "" : define(variableCode(type), compute(id, place, operands));
     }
     // Narrow integers would be packed in pairs, which means waiting for them.
@@ -201,19 +187,19 @@ class IoWriter {
   }
 
   std::vector<Element> operandsOf(NodeId id, const Place& place) {
-    if (std::ranges::find(pass_.fetched, id) != pass_.fetched.end()) return {};
+    if (isFetched(id)) return {};
     const Node& node = flow_[id];
     std::vector<Element> operands;
-    for (const NodeId operand : node.operands) {
+    // A look-up reads its table by itself, once it has the index.
+    for (const NodeId operand :
+         std::span(node.operands).subspan(std::holds_alternative<Lookup>(node.primitive) ? 1 : 0)) {
       Place& from = operands.emplace_back(operand, place).second;
       if (std::holds_alternative<Shift>(node.primitive)) {
         from = shifted(id, place);
       } else if (const auto* pick = std::get_if<PickChannel>(&node.primitive)) {
         from.move(Channel, std::to_string(pick->channel));
       } else {
-        for (const Dim dim : allDims) {
-          if (flow_[operand].shape[dim] != node.shape[dim]) from.move(dim, "0");
-        }
+        from = place.unstretched(node.shape, flow_[operand].shape);
       }
     }
     return operands;
@@ -221,10 +207,16 @@ class IoWriter {
 
   std::string compute(NodeId id, const Place& place, const std::vector<std::string>& operands) {
     const Node& node = flow_[id];
-    if (const auto fetched = std::ranges::find(pass_.fetched, id); fetched != pass_.fetched.end()) {
-      const auto pointer = static_cast<std::size_t>(fetched - pass_.fetched.begin());
-      if (place == ownPlace()) touched_.insert(pointer);
-      return readCode(node.type, fmt::format("io->array{}", pointer), address(pointer, place));
+    if (isFetched(id)) return fetch(id, place);
+    if (std::holds_alternative<Lookup>(node.primitive)) {
+      Place entry = place.unstretched(node.shape, flow_[node.operands.front()].shape);
+      entry.move(X, fmt::format("(Index){}", operands.front()));
+      return fetch(node.operands.front(), entry);
+    }
+    if (const auto* routine = std::get_if<Routine>(&node.primitive)) {
+      code_.routineFiles.insert(routine->file);
+      return fmt::format("{}({}{})", routine->function, routine->takesNumber ? number(id, place) + ", " : "",
+                         fmt::join(operands, ", "));
     }
     if (const auto* constant = std::get_if<Constant>(&node.primitive)) {
       if (constant->literal) return literalCode(node.type, constant->value);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "graph/dataflow.hpp"
@@ -14,6 +16,7 @@ struct IoCode {
   std::string functions;
   std::vector<Field> fields;
   CustomCalls custom;
+  std::set<std::string_view> routineFiles;
   bool calculates = false;  ///< They need the kernel files that define the operations.
 };
 

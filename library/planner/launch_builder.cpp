@@ -116,6 +116,10 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   if (io.calculates) {
     for (const std::string_view file : {"maths", "cpu_maths", "complex"}) launch.source += kernelFile(file);
   }
+  // All routines may build on the elementary ones.
+  if (!io.routineFiles.empty()) launch.source += kernelFile("elementary");
+  io.routineFiles.erase("elementary");
+  for (const std::string_view file : io.routineFiles) launch.source += kernelFile(file);
   launch.source += declarations(pass, surroundings, block.members, spilled) + io.custom.prototypes() + io.functions;
   for (const std::string_view file : kernel.needs) launch.source += kernelFile(file);
   launch.source += kernelFile(kernel.name);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "solvers/solver.hpp"
+#include "solvers/pixels.hpp"
 
 namespace clf {
 
@@ -15,6 +15,7 @@ Answer pointwiseCpu(const Problem& problem) {
                       .reads = problem.node().operands,
                       .result = problem.id,
                       .groups = tiles * divideUp(rows, stripRows),
+                      .defines = {{"TOGETHER", channelUse(problem) == ChannelUse::Alike ? 1 : shape[Channel]}},
                       .fields = {{"span", span}, {"tiles", tiles}, {"stripRows", stripRows}, {"rows", rows}}};
   return Offer{{kernel}, passCost};
 }

@@ -1,10 +1,34 @@
+#include <algorithm>
+#include <utility>
+
 #include "solvers/grids.hpp"
+#include "solvers/pixels.hpp"
 
 namespace clf {
+namespace {
+
+/// Whether arithmetic will set the pace, and not memory.
+bool isBusy(const Problem& problem) {
+  bool busy = false;
+  problem.flow.walk(problem.node().operands, [&](NodeId id) {
+    const Primitive& primitive = problem.flow[id].primitive;
+    busy = busy || std::holds_alternative<Routine>(primitive) || std::holds_alternative<Lookup>(primitive);
+    return isPointwise(primitive);
+  });
+  return busy;
+}
+
+}  // namespace
 
 Answer pointwiseGpu(const Problem& problem) {
   const Shape& shape = problem.shape();
-  const std::int64_t run = problem.elementBytes() < 4 ? 8 : 4;
+  const std::int64_t pixelGroup = shape[Channel] == 3 ? 192 : 256, pixelRun = 2 * shape[Channel];
+  const bool byPixel = channelUse(problem) == ChannelUse::Mixed &&
+                       std::cmp_less_equal(pixelGroup, problem.device.maxGroupSize) &&
+                       std::cmp_less(pixelRun * (pixelGroup + 1) * std::max<std::int64_t>(problem.elementBytes(), 4),
+                                     problem.device.localBytes);
+  // Finding its place costs a work-item as much as several elements do.
+  const std::int64_t run = byPixel ? pixelRun : isBusy(problem) ? 16 : problem.elementBytes() < 4 ? 8 : 4;
 
   // A work-item's elements lie below one another, unless too many of them would then lie outside the array.
   const bool down = 8 * roundUp(shape[Y], run) <= 9 * shape[Y] || shape[X] < shape[Y];
@@ -20,9 +44,14 @@ Answer pointwiseGpu(const Problem& problem) {
   Kernel kernel{.name = "pointwise_gpu",
                 .reads = problem.node().operands,
                 .result = problem.id,
-                .defines = {{"RUN", run}},
+                .defines = {{"RUN", run}, {"BY_PIXEL", byPixel}},
                 .fields = {{"firsts", firsts}, {"step", step}}};
-  spreadItems(kernel, problem.device, Shape{.extents = firsts}.elements());
+  const std::int64_t items = Shape{.extents = firsts}.elements();
+  spreadItems(kernel, problem.device, items);
+  if (byPixel) {
+    kernel.groupSize = pixelGroup;
+    kernel.groups = divideUp(items, pixelGroup);
+  }
   return Offer{{kernel}, passCost};
 }
 

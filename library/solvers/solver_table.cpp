@@ -8,6 +8,7 @@ namespace clf {
 Answer pointwiseGeneral(const Problem& problem);
 Answer pointwiseGpu(const Problem& problem);
 Answer pointwiseCpu(const Problem& problem);
+Answer cumulativeGeneral(const Problem& problem);
 Answer separableGeneral(const Problem& problem);
 Answer separableGpu(const Problem& problem);
 Answer separableCpu(const Problem& problem);
@@ -46,6 +47,7 @@ constexpr std::array table{
     Solver{"pointwise_general", Suits::All, is<Copy>, pointwiseGeneral},
     Solver{"pointwise_gpu", Suits::Gpu, is<Copy>, pointwiseGpu},
     Solver{"pointwise_cpu", Suits::Cpu, is<Copy>, pointwiseCpu},
+    Solver{"cumulative_general", Suits::All, is<Cumulative>, cumulativeGeneral},
     Solver{"separable_general", Suits::All, is<Separable>, separableGeneral},
     Solver{"separable_gpu", Suits::Gpu, is<Separable>, separableGpu},
     Solver{"separable_cpu", Suits::Cpu, is<Separable>, separableCpu},

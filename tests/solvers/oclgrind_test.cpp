@@ -117,6 +117,21 @@ TEST_P(OclgrindOnReductions, FindsNoFault) {
   }
 }
 
+using OclgrindOnPixels = Oclgrind;
+
+TEST_F(OclgrindOnPixels, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("cumulative").substr(0, 4000), "");
+    return;
+  }
+  Random random;
+  const JobInput input{random.array(Dims({7, 11}, 3), U8), {.type = U8, .guarded = false}};
+  const std::string pipeline =
+      "contrast_stretch histogram=channel | convert type=u8 | equalize histogram=channel | contrast | add_noise";
+  const Job job{pipeline, {input}, {{Storage{.guarded = false}}}, "pointwise_gpu"};
+  EXPECT_THAT(run(job).outputs.front().values, testing::Each(testing::AllOf(testing::Gt(-200), testing::Lt(455))));
+}
+
 using OclgrindItself = Oclgrind;
 
 TEST_F(OclgrindItself, ReportsADeliberateRace) {
