@@ -28,6 +28,10 @@ KERNEL rank_network_cpu(PARAMETERS) {
     UNROLL for (int j = 0; j < NETWORK_ROWS; ++j) rows[j] = rings[(row + j) % NETWORK_ROWS];
     // A count that whole vectors divide leaves no second copy of the network for a remainder.
     for (int first = 0; first < strip.width; first += 64) {
+      UNROLL for (int k = 0; k < BLOCK_ROWS * sizeof(Sample); ++k) {
+        const int next = row + k % BLOCK_ROWS, line = first + k / BLOCK_ROWS * 64 / sizeof(Sample);
+        expectRows(io, &strip, next + NETWORK_ROWS, PLANES - 1, next, line);
+      }
       _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)") for (int k = 0; k < 64; ++k) {
         const size_t i = (size_t)first + k;
         NETWORK

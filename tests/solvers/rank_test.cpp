@@ -41,12 +41,14 @@ class RankSolver : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Rank, RankSolver, testing::ValuesIn(rankSolvers), solverName);
 
 TEST_P(RankSolver, MatchesTheReference) {
-  const std::vector<Variant> variants{
+  std::vector<Variant> variants{
       {.solver = "", .window = {3, 3}, .border = "nearest"},
       {.solver = "", .window = {4, 3}, .border = "mirror", .channels = 3, .from = U8},
       {.solver = "", .window = {3, 2, 2}, .border = "constant", .channels = 2, .from = F16, .packedRows = false},
       {.solver = "", .window = {6}, .border = "wrap", .channels = 5, .from = I32},
   };
+  // A GPU schedule takes a CPU runtime long to compile, and Oclgrind checks four more variants of it.
+  if (std::string(GetParam()).ends_with("gpu") && rounds() == 1) variants.resize(2);
   Random random;
   for (const Variant& variant : variants) {
     checkVariant(variant, GetParam(), drawShapes(variant.window.size(), random), random);
