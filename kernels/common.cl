@@ -1,8 +1,15 @@
 // Opens every program. The planner has defined Index, Work and Result before it. After it come the generated
 // Arguments, Io, load and store, and last the solver's own files.
 
+#if defined(__x86_64__) || defined(__aarch64__)
+#define ON_CPU 1
+#else
+#define ON_CPU 0
+#endif
+
 // Oclgrind, which runs unoptimised SPIR, does not know the aliasing intrinsic that forced inlining leaves behind.
-#if defined(__SPIR__) && !defined(__OPTIMIZE__)
+// With it, PoCL 5 runs only the first work-item of a group through some loops with barriers.
+#if (defined(__SPIR__) && !defined(__OPTIMIZE__)) || (ON_CPU && GROUP_SIZE > 1)
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))
@@ -11,7 +18,7 @@
 #define ROLLED _Pragma("unroll 1")
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
 // OpenCL's own prefetch does nothing on CPU runtimes.
-#if defined(__x86_64__) || defined(__aarch64__)
+#if ON_CPU
 #define EXPECT(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)
 #else
 #define EXPECT(pointer)
