@@ -38,6 +38,13 @@ Filter compositeFilter();
 Filter addNoiseFilter();
 Filter equalizeFilter();
 Filter contrastStretchFilter();
+Filter blurFilter();
+Filter unsharpMaskFilter();
+Filter motionBlurFilter();
+Filter rotationalBlurFilter();
+Filter localContrastFilter();
+Filter waveletDenoiseFilter();
+Filter despeckleFilter();
 
 Catalogue catalogue() {
   // Never destroyed: plans that outlive main still point into it.
@@ -75,6 +82,13 @@ Catalogue catalogue() {
       addNoiseFilter(),
       equalizeFilter(),
       contrastStretchFilter(),
+      blurFilter(),
+      unsharpMaskFilter(),
+      motionBlurFilter(),
+      rotationalBlurFilter(),
+      localContrastFilter(),
+      waveletDenoiseFilter(),
+      despeckleFilter(),
   };
   return *filters;
 }

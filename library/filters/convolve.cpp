@@ -5,6 +5,7 @@
 
 #include "filters/linear.hpp"
 #include "filters/window.hpp"
+#include "graph/formula.hpp"
 
 namespace clf {
 namespace {
@@ -50,6 +51,13 @@ Shape weightsShape(const Call& call) {
   return shape;
 }
 
+NodeId biased(const Call& call, NodeId node) {
+  const Formula sums(call.flow, node);
+  const Formula raised = sums + sums.constant(call.parameters.number("bias") * call.white);
+  if (!call.alpha || call.parameters.text("alpha") == "plain") return raised.node();
+  return select(sums.coordinate(Channel) == static_cast<double>(call.shape()[Channel] - 1), sums, raised).node();
+}
+
 NodeId lowerWeights(const Call& call, bool flipped) {
   Dataflow& flow = call.flow;
   const Shape shape = weightsShape(call);
@@ -58,7 +66,7 @@ NodeId lowerWeights(const Call& call, bool flipped) {
   const auto dense = [&](NodeId input, NodeId weights, bool flip) {
     return flow.add(Dense{window, border, flip}, {flow.real(input), weights}, flow.working(), call.shape());
   };
-  return withAlphaAsAsked(call, border, [&](NodeId input) {
+  const NodeId sums = withAlphaAsAsked(call, border, [&](NodeId input) {
     if (call.inputs.size() == 2) return dense(input, flow.real(call.inputs[1]), flipped);
     Numbers weights = call.parameters.numbers("weights");
     if (flipped) std::ranges::reverse(weights);
@@ -67,6 +75,7 @@ NodeId lowerWeights(const Call& call, bool flipped) {
     }
     return dense(input, flow.table(std::move(weights), shape), false);
   });
+  return call.parameters.has("bias") ? biased(call, sums) : sums;
 }
 
 Filter weightsFilter(std::string_view name, std::string_view help, NodeId (*lower)(const Call&)) {
@@ -84,7 +93,10 @@ Filter weightsFilter(std::string_view name, std::string_view help, NodeId (*lowe
                           .help = "auto lets the planner choose; direct always sums the window.",
                           .fallback = "auto",
                           .words = {"auto", "direct"}},
-                         alphaParameter()},
+                         alphaParameter(),
+                         {.name = "bias",
+                          .help = "Added to the result, as a fraction of white. With alpha=weight, to colour only.",
+                          .fallback = Numbers{0}}},
           .lower = lower,
           .maxInputs = 2};
 }

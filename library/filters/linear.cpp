@@ -10,22 +10,6 @@
 namespace clf {
 namespace {
 
-/// Applies `filter` to the stage's input. If that has alpha, each colour is weighted by it.
-NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
-  if (!call.alpha) return filter(call.input());
-  const Formula input(call.flow, call.flow.real(call.input()));
-  const std::int64_t last = call.shape()[Channel] - 1;
-  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
-
-  // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
-  const double unit = std::isnormal(border.fill) ? border.fill : 1;
-  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
-  const Formula sums(call.flow, filter(weighted.node()));
-
-  const Formula alpha = sums[last];
-  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
-}
-
 /// The mean with NaNs as 0, over the share of the weights that fell on numbers.
 NodeId averageOfNumbers(const Call& call, NodeId input, const Border& border, const Average& average) {
   const Formula values(call.flow, input);
@@ -56,6 +40,21 @@ NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& 
   if (window.elements() == 1) return flow.apply(Operation::Multiply, {input, flow.constant(gain)});
   for (double& tap : *std::ranges::find_if(taps, [](const auto& list) { return !list.empty(); })) tap *= gain;
   return flow.add(Separable{std::move(taps), window, border}, {input}, flow.working(), flow[input].shape);
+}
+
+NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {
+  if (!call.alpha) return filter(call.input());
+  const Formula input(call.flow, call.flow.real(call.input()));
+  const std::int64_t last = call.shape()[Channel] - 1;
+  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
+
+  // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
+  const double unit = std::isnormal(border.fill) ? border.fill : 1;
+  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
+  const Formula sums(call.flow, filter(weighted.node()));
+
+  const Formula alpha = sums[last];
+  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
 }
 
 NodeId smoothed(const Call& call, const Average& average) {

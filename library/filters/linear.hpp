@@ -18,6 +18,9 @@ NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& 
 
 using LinearFilter = std::function<NodeId(NodeId input)>;
 
+/// Applies `filter` to the stage's input. If that has alpha, each colour is weighted by it.
+NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter);
+
 using Average = std::function<NodeId(NodeId input, const Border& border)>;
 
 /// Applies a weighted mean to the stage's input, by the parameters `border`, `fill` and `nan`, and weighted by alpha.

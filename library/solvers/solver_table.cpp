@@ -18,6 +18,15 @@ Answer boxLongGpu(const Problem& problem);
 Answer denseGeneral(const Problem& problem);
 Answer denseGpu(const Problem& problem);
 Answer denseCpu(const Problem& problem);
+Answer gatherGeneral(const Problem& problem);
+Answer gatherGpu(const Problem& problem);
+Answer gatherCpu(const Problem& problem);
+Answer arcGeneral(const Problem& problem);
+Answer arcGpu(const Problem& problem);
+Answer arcCpu(const Problem& problem);
+Answer hullGeneral(const Problem& problem);
+Answer hullGpu(const Problem& problem);
+Answer hullCpu(const Problem& problem);
 Answer rankGeneral(const Problem& problem);
 Answer rankNetworkGpu(const Problem& problem);
 Answer rankNetworkCpu(const Problem& problem);
@@ -59,6 +68,15 @@ constexpr std::array table{
     Solver{"dense_general", Suits::All, is<Dense>, denseGeneral},
     Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
     Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},
+    Solver{"gather_general", Suits::All, is<Gather>, gatherGeneral},
+    Solver{"gather_gpu", Suits::Gpu, is<Gather>, gatherGpu},
+    Solver{"gather_cpu", Suits::Cpu, is<Gather>, gatherCpu},
+    Solver{"arc_general", Suits::All, is<ArcGather>, arcGeneral},
+    Solver{"arc_gpu", Suits::Gpu, is<ArcGather>, arcGpu},
+    Solver{"arc_cpu", Suits::Cpu, is<ArcGather>, arcCpu},
+    Solver{"hull_general", Suits::All, is<Hull>, hullGeneral},
+    Solver{"hull_gpu", Suits::Gpu, is<Hull>, hullGpu},
+    Solver{"hull_cpu", Suits::Cpu, is<Hull>, hullCpu},
     Solver{"rank_general", Suits::All, is<Rank>, rankGeneral},
     Solver{"rank_network_gpu", Suits::Gpu, is<Rank>, rankNetworkGpu},
     Solver{"rank_network_cpu", Suits::Cpu, is<Rank>, rankNetworkCpu},

@@ -26,6 +26,8 @@ struct Case {
                                              {"compare", "plain"}, {"outliers", "0"}, {"outlier_error", "1e30"}};
 };
 
+std::ostream& operator<<(std::ostream& stream, const Case& printed) { return stream << printed.name; }
+
 Case parseCase(const std::string& line, const std::string& results) {
   const std::size_t headEnd = line.find(" :: "), pipelineStart = headEnd + 4;
   Case parsed;

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <vector>
 
+#include "reference/photo_spatial.hpp"
 #include "solvers/rank_trials.hpp"
 #include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
@@ -130,6 +131,26 @@ TEST_F(OclgrindOnPixels, FindsNoFault) {
       "contrast_stretch histogram=channel | convert type=u8 | equalize histogram=channel | contrast | add_noise";
   const Job job{pipeline, {input}, {{Storage{.guarded = false}}}, "pointwise_gpu"};
   EXPECT_THAT(run(job).outputs.front().values, testing::Each(testing::AllOf(testing::Gt(-200), testing::Lt(455))));
+}
+
+using OclgrindOnPhotos = Oclgrind;
+INSTANTIATE_TEST_SUITE_P(Gather, OclgrindOnPhotos, testing::ValuesIn(gatherSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Arc, OclgrindOnPhotos, testing::ValuesIn(arcSolvers), solverName);
+INSTANTIATE_TEST_SUITE_P(Hull, OclgrindOnPhotos, testing::ValuesIn(hullSolvers), solverName);
+
+TEST_P(OclgrindOnPhotos, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
+    return;
+  }
+  const std::string solver = GetParam();
+  const Photo photo{Random().array(Dims({solver.starts_with("gather") ? 21 : 3, 11}, 2), U8), false, 255};
+  const auto [pipeline, expected] =
+      solver.starts_with("gather") ? std::pair("motion_blur radius=2 angle=200", motionBlur(photo, 2, 1, 200))
+      : solver.starts_with("arc")  ? std::pair("rotational_blur angle=50", rotationalBlur(photo, 50))
+                                   : std::pair("despeckle", despeckle(photo));
+  const Storage bare{.type = U8, .guarded = false};
+  EXPECT_TRUE(gives({pipeline, {{photo.samples, bare}}, {{bare}}, solver}, {expected}));
 }
 
 using OclgrindItself = Oclgrind;

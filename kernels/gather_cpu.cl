@@ -1,0 +1,44 @@
+// The window's rows wait in a ring, and each tap adds a run of one of them. TAPS_ALONG and TAPS_X only bound the
+// window.
+
+#define BLOCK (WIDE == 16 ? 4 : 8)
+
+INLINE void addRuns(const Work** runs, const Work* weights, int count, int width, bool isFirst, Work* restrict totals) {
+  for (int i = 0; i < width; i += BLOCK * WIDE) {
+    Vector sums[BLOCK];
+    UNROLL for (int v = 0; v < BLOCK; ++v) sums[v] = 0;
+    ROLLED for (int k = 0; k < count; ++k) {
+      UNROLL for (int v = 0; v < BLOCK; ++v) sums[v] += AT(runs[k] + i + v * WIDE) * weights[k];
+    }
+    UNROLL for (int v = 0; v < BLOCK; ++v) {
+      AT(totals + i + v * WIDE) = isFirst ? sums[v] : AT(totals + i + v * WIDE) + sums[v];
+    }
+  }
+}
+
+KERNEL gather_cpu(PARAMETERS) {
+  BEGIN;
+  const Strip strip = findStrip(&args, group);
+  Work ring[TAPS_ALONG][PITCH] ALIGNED, totals[STRIP] ALIGNED;
+  const int height = args.window.y;
+  for (int slot = 0; slot < height; ++slot) {
+    for (int j = strip.width + HALO; j < PITCH; ++j) ring[slot][j] = 0;
+  }
+  for (int row = 1 - height; row < strip.rows; ++row) {
+    loadRow(io, &strip, row + height - 1, 0, ring[(row + height - 1) % height]);
+    if (row < 0) continue;
+    const int top = row % height;
+    for (Index part = 0; part < args.taps; part += PART_TAPS) {
+      const int count = min((Index)PART_TAPS, args.taps - part);
+      const Work* runs[PART_TAPS];
+      Work weights[PART_TAPS];
+      ROLLED for (int k = 0; k < count; ++k) {
+        const Tap tap = tapAt(io, part + k);
+        runs[k] = ring[top + tap.y - (top + tap.y < height ? 0 : height)] + tap.x * CHANNELS;
+        weights[k] = tap.weight;
+      }
+      addRuns(runs, weights, count, strip.width, part == 0, totals);
+    }
+    storeRow(io, &strip, row, totals);
+  }
+}

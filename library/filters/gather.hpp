@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "graph/dataflow.hpp"
+
+namespace clf {
+
+/// The weighted sum of the input at these offsets, of which there is at least one.
+NodeId gather(Dataflow& flow, NodeId input, std::vector<Gather::Tap> taps, const Border& border);
+
+}  // namespace clf

@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <cmath>
+
+#include "solvers/solver.hpp"
+
+namespace clf {
+namespace {
+
+struct ArcTiling {
+  std::int64_t height, width, lanes;
+};
+
+/// As kernels/arcs.cl describes.
+Offer inTiles(std::string_view name, const Problem& problem, const ArcTiling& tiling, double termCost) {
+  const std::vector<double>& angles = problem.as<ArcGather>().angles;
+  std::vector<double> turns;
+  for (const double angle : angles) turns.insert(turns.end(), {-2 * std::pow(std::sin(angle / 2), 2), std::sin(angle)});
+  const Shape tableShape{1, {1, 1, 1, std::ssize(turns), 1}};
+
+  Shape tiles = problem.shape();
+  tiles[Y] = divideUp(tiles[Y], tiling.height);
+  tiles[X] = divideUp(tiles[X], tiling.width);
+  tiles[Channel] = divideUp(tiles[Channel], tiling.lanes);
+  const Kernel kernel{.name = name,
+                      .needs = {"arcs"},
+                      .reads = {problem.node().operands.front(), problem.flow.table(std::move(turns), tableShape)},
+                      .result = problem.id,
+                      .groups = tiles.elements(),
+                      .defines = {{"TILE_Y", tiling.height}, {"TILE_X", tiling.width}, {"LANES", tiling.lanes}},
+                      .fields = {{"turns", std::ssize(angles)}, {"tiles", tiles.extents}}};
+  return {{kernel}, passCost + termCost * static_cast<double>(angles.size())};
+}
+
+/// A tile of `largestGroup` pixels, or as many as the device allows.
+Offer byPixels(const Problem& problem, std::size_t largestGroup, std::int64_t lanes, double termCost) {
+  const auto items = static_cast<std::int64_t>(std::min(largestGroup, problem.device.maxGroupSize));
+  const std::int64_t width = std::min<std::int64_t>(32, items);
+  Offer offer = inTiles("arc_pixels", problem, {items / width, width, lanes}, termCost);
+  offer.kernels.front().groupSize = items / width * width;
+  return offer;
+}
+
+std::int64_t sharingLanes(const Problem& problem) { return std::min<std::int64_t>(4, problem.shape()[Channel]); }
+
+}  // namespace
+
+Answer arcGeneral(const Problem& problem) { return byPixels(problem, 32, 1, 2 * loadedTermCost); }
+
+Answer arcGpu(const Problem& problem) { return byPixels(problem, 256, sharingLanes(problem), loadedTermCost); }
+
+Answer arcCpu(const Problem& problem) {
+  return inTiles("arc_cpu", problem, {64, 64, sharingLanes(problem)}, loadedTermCost);
+}
+
+}  // namespace clf
