@@ -1,5 +1,7 @@
 #include "runtime/compiler.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <vector>
 
 #include "runtime/device.hpp"
@@ -10,11 +12,26 @@
 namespace clf {
 namespace {
 
+/// NVIDIA's log ignores `#line`, and so counts the lines that we put before the caller's text.
+std::string inCallersLines(std::string log, std::string_view source) {
+  constexpr std::string_view file = "<kernel>:";
+  const std::size_t restart = source.find("#line 1 ");
+  if (restart == std::string_view::npos) return log;
+  const std::ptrdiff_t ours = std::ranges::count(source.substr(0, restart), '\n') + 1;
+  for (std::size_t at = log.find(file); at != std::string::npos; at = log.find(file, at)) {
+    at += file.size();
+    std::ptrdiff_t line = 0;
+    const char* const end = std::from_chars(log.data() + at, log.data() + log.size(), line).ptr;
+    if (line > ours) log.replace(at, static_cast<std::size_t>(end - log.data()) - at, std::to_string(line - ours));
+  }
+  return log;
+}
+
 void checkCompiled(cl_int status, std::string_view call, const cl::Program& program, const cl::Device& device,
                    std::string_view label) {
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE) {
     fail(Status::BuildFailed, "{} does not compile for {}:\n{}", label, deviceLabel(device()),
-         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+         inCallersLines(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), program.getInfo<CL_PROGRAM_SOURCE>()));
   }
   checkCall(status, call);
 }

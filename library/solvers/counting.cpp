@@ -31,7 +31,9 @@ Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
 Kernel countOnCpu(const Problem& problem, Teams teams, std::int64_t bins) {
   teams.split(8 * computeUnits(problem), std::max<std::int64_t>(8 * bins, 1 << 14));
   Kernel kernel = teams.kernel("count_cpu", 16);
-  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", cpuSlots}, {"COPIES", bins <= 1025 ? 4 : 1}});
+  constexpr std::int64_t fewSlots = 4100;
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"SLOTS", bins <= fewSlots ? fewSlots : cpuSlots}, {"COPIES", 4 * bins <= fewSlots ? 4 : 1}});
   return kernel;
 }
 

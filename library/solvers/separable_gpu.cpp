@@ -26,9 +26,20 @@ std::int64_t lanePitch(const ColumnTiling& tiling) {
 }
 std::int64_t rowPitch(const ColumnTiling& tiling) { return roundUp(tiling.lanes * lanePitch(tiling), 8) + 4; }
 
+/// Then the rows in flight take several registers each.
+bool readsSeveralArrays(const Dataflow& flow, NodeId input) {
+  int arrays = 0;
+  flow.walk({input}, [&](NodeId id) {
+    arrays += isPointwise(flow[id].primitive) ? 0 : 1;
+    return isPointwise(flow[id].primitive);
+  });
+  return arrays > 1;
+}
+
 std::optional<ColumnTiling> fittingTiling(const Problem& problem, const SeparablePass& pass) {
   const std::int64_t taps = pass.window.size[pass.along];
-  const std::int64_t rows = sampleBytes(problem) > 4 || taps > 65 ? 8 : 16;
+  const std::int64_t rows =
+      sampleBytes(problem) > 4 || taps > 65 || readsSeveralArrays(problem.flow, pass.input) ? 8 : 16;
   // With a tall window's registers, a group of 512 would have a multiprocessor to itself, or not fit at all.
   const std::size_t preferred = taps * sampleBytes(problem) <= 4 * (problem.shape()[Channel] > 1 ? 65 : 33) ? 512 : 256;
   for (auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));; largest /= 2) {
