@@ -53,7 +53,10 @@ INLINE void filterRows(const Arguments* args, const Column* column, local Quad* 
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  UNROLL for (int i = 0; i < ROWS; i += 4) run[i / 4] = (Quad)(values[i], values[i + 1], values[i + 2], values[i + 3]);
+  if (firstPixel < TILE) {
+    UNROLL for (int i = 0; i < ROWS; i += 4) run[i / 4] =
+        (Quad)(values[i], values[i + 1], values[i + 2], values[i + 3]);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   UNROLL for (int i = 0; i < ROWS; ++i) values[i] = own[i * ROW_PITCH];
 }

@@ -77,7 +77,7 @@ Answer reduceGpu(const Problem& problem) {
   form(teams);
   // As many groups as run at once: more would only add to what has to be merged.
   teams.split(4 * computeUnits(problem), 32);
-  return Offer{tallies.passes(teams, teams.kernel("reduce_gpu", 2 * run), "reduce_gpu", form), passCost};
+  return Offer{tallies.passes(teams, teams.kernel("reduce_gpu", 4 * run), "reduce_gpu", form), passCost};
 }
 
 Answer reduceCpu(const Problem& problem) {
