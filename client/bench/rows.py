@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .data import Image
 from .goals import AheadOfPeer, Goal, OneLaunch, ShareOfCopy, TimeOfRow
+from .photo_works import Equalize, Halve, UnsharpMask
 from .works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, UnfusedWorkflow, Work, Workflow
 
 
@@ -45,6 +46,9 @@ def all_rows(side: int, volume_side: int) -> list[Row]:
         Row("P-sum", Sum(f32), [ShareOfCopy(0.85)]),
         Row("FU", Workflow(u16), [OneLaunch(), TimeOfRow("FU-separate", 1 / 1.5)]),
         Row("FU-separate", UnfusedWorkflow(u16), []),
+        Row("R", Halve(rgba), [AheadOfPeer(1.5)]),
+        Row("S", UnsharpMask(rgba, 2), [TimeOfRow("G4", 1.3)]),
+        Row("E", Equalize(u8), [AheadOfPeer(2)]),
     ]
 
 

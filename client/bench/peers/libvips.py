@@ -8,6 +8,7 @@ import pyvips
 
 from ..data import Array
 from ..opencl import Device
+from ..photo_works import Equalize, Halve, UnsharpMask
 from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
 from .peer import Peer, Route
 
@@ -31,6 +32,12 @@ def mask(weights: Array, scale: float = 1) -> Any:
     return pyvips.Image.new_from_list(weights.reshape(-1, weights.shape[-1]).tolist(), scale=scale)
 
 
+def integer_mask(taps: Array) -> Any:
+    """The vector path for 8-bit data wants small whole numbers."""
+    whole = (taps * 255).round()
+    return mask(whole, whole.sum())
+
+
 class Libvips(Peer):
     def __init__(self, device: Device) -> None:
         logging.getLogger("pyvips").setLevel(logging.ERROR)
@@ -48,9 +55,7 @@ class Libvips(Peer):
             case Gaussian() if len(work.image.shape) == 3:
                 yield self._volume(work.taps, inputs[0], output)
             case Gaussian() if work.image.type == "u8":
-                # Its vector path wants small whole numbers.
-                whole = (work.taps * 255).round()
-                taps = mask(whole, whole.sum())
+                taps = integer_mask(work.taps)
                 yield route("convsep in integers", lambda image: image.convsep(taps, precision="integer"))
             case Gaussian() | Box():
                 taps = mask(work.taps)
@@ -73,6 +78,14 @@ class Libvips(Peer):
                     "one pipeline",
                     lambda frame: ((frame - dark) / gain).convsep(taps, precision="float") < work.THRESHOLD,
                 )
+            case Halve():
+                yield route("reduce", lambda image: image.reduce(2, 2, kernel="lanczos3"))
+            case UnsharpMask():
+                taps = integer_mask(work.taps)
+                name = "convsep in integers and a difference, with no threshold"
+                yield route(name, lambda image: image + image - image.convsep(taps, precision="integer"))
+            case Equalize():
+                yield route("hist_equal", lambda image: image.hist_equal())
 
     def _volume(self, taps: Array, source: Array, output: Array) -> Route:
         spare, row, column = output.copy(), mask(taps), mask(taps[:, None])

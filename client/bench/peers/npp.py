@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 from collections.abc import Iterator, Sequence
-from ctypes import byref, c_int, c_size_t, c_uint, c_void_p
+from ctypes import byref, c_float, c_int, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ import numpy as np
 
 from ..data import Image
 from ..opencl import Device
+from ..photo_works import Halve, UnsharpMask
 from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work
 from .cuda import CudaPeer
 from .peer import Call, Route
 
 BORDER_REPLICATE = 2
+INTER_LANCZOS = 16
 TYPE_NAMES = {"u8": "8u", "f32": "32f"}
 
 
@@ -25,6 +27,10 @@ class Pair(ctypes.Structure):
     """NppiSize and NppiPoint."""
 
     _fields_ = (("x", c_int), ("y", c_int))
+
+
+class Rectangle(ctypes.Structure):
+    _fields_ = (("corner", Pair), ("size", Pair))
 
 
 class StreamContext(ctypes.Structure):
@@ -122,6 +128,22 @@ class Npp(CudaPeer):
                     "ist", "Sum", image, *plane(source), size_of(source), scratch(size.value), Pointer(total)
                 )
                 yield Route(route.name, route.call, lambda _: total.get()[0])
+            case Halve():
+                regions = [
+                    item for a in (source, output) for item in (*plane(a), size_of(a), Rectangle(size=size_of(a)))
+                ]
+                yield self._route("ig", "Resize", image, *regions, INTER_LANCZOS)
+            case UnsharpMask():
+                yield self._unsharp_mask(work, source, output)
+
+    def _unsharp_mask(self, work: UnsharpMask, source: Any, output: Any) -> Route:
+        bell, size = (c_float(work.reach), c_float(work.sigma)), c_int()
+        getattr(load("if"), f"nppiFilterUnsharpGetBufferSize_{suffix(work.image)}")(*bell, byref(size))
+        images = (*plane(source), Pair(0, 0), *plane(output), size_of(output))
+        strength = (c_float(1), c_float(work.THRESHOLD / 2))
+        return self._route(
+            "if", "FilterUnsharpBorder", work.image, *images, *bell, *strength, BORDER_REPLICATE, scratch(size.value)
+        )
 
     def _dilations(self, work: Dilate, source: Any, output: Any) -> Iterator[Route]:
         spare, ones = cupy.empty_like(output), Pointer(self.upload(np.ones(work.size, np.uint8)))

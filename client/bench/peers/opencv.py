@@ -10,6 +10,7 @@ import numpy as np
 
 from ..data import Array
 from ..opencl import Device
+from ..photo_works import Equalize, Halve, UnsharpMask
 from ..timing import wall_ms
 from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
 from .peer import Call, Peer, Route
@@ -51,6 +52,21 @@ class OpenCv(Peer):
                 yield Route("sumElems", lambda: cv2.sumElems(source), lambda sums: sums[0])
             case Workflow():
                 yield self._workflow(work, inputs, output)
+            case Halve():
+                half = work.output.shape[::-1]
+                yield Route(
+                    "resize with an unstretched Lanczos 4",
+                    lambda: cv2.resize(source, half, dst=output, interpolation=cv2.INTER_LANCZOS4),
+                )
+            case UnsharpMask():
+                for blur in self.routes(Gaussian(work.image, work.sigma), inputs, output):
+                    yield self._sharpen(blur, source, output)
+            case Equalize():
+                yield Route("equalizeHist", lambda: cv2.equalizeHist(source, dst=output))
+
+    def _sharpen(self, blur: Route, source: Any, output: Any) -> Route:
+        name = f"{blur.name} + addWeighted, with no threshold"
+        return Route(name, lambda: (blur.call(), cv2.addWeighted(source, 2, output, -1, 0, dst=output)))
 
     def _workflow(self, work: Workflow, inputs: Sequence[Any], output: Any) -> Route:
         frame, dark, flat = inputs
@@ -94,7 +110,8 @@ class OpenCvOnDevice(OpenCv):
         self.version = f"{cv2.__version__} on {reached}"
 
     def accepts(self, work: Work) -> bool:
-        return len(work.image.shape) == 2 and not (isinstance(work, Median) and work.size > 5)
+        on_host = isinstance(work, Halve) or (isinstance(work, Median) and work.size > 5)
+        return len(work.image.shape) == 2 and not on_host
 
     def upload(self, array: Array) -> Any:
         return cv2.UMat(array)
