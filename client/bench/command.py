@@ -10,11 +10,12 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from . import overheads
+from . import overheads, photo_table
 from .data import RandomData
 from .opencl import Device, Queue, choose_device
 from .ours import Ours
 from .peers.panel import PEERS, Panel
+from .photo_filters import photo_filters
 from .reference import Reference
 from .report import figure, markdown
 from .results import Results
@@ -22,6 +23,8 @@ from .rows import Row, all_rows, select_rows
 
 GPU_SIDES = (8192, 512)
 CPU_SIDES = (4096, 256)
+GPU_PHOTO_SIDE, CPU_PHOTO_SIDE = 4096, 2048
+MAGICK = "libMagickWand-7.Q16HDRI.so.10"
 LIBRARY = "library/libclfilter.so"
 ENQUEUE_PROGRAM = "bin/clfilter-enqueue-cost"
 
@@ -38,6 +41,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("--peers", type=comma_list, metavar="LIST", help=f"of {', '.join(PEERS)} (default: those for the device)")
     add("--no-peers", dest="peers", action="store_const", const=[], help="time only clfilter and the copy")
     add("--no-overheads", dest="overheads", action="store_false", help="skip the overheads and keep the usual caches")
+    add("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
+    add("--magick", default=MAGICK, metavar="FILE", help="ImageMagick 7's MagickWand library, for --photo on a CPU")
     add("--solver", default="auto", metavar="LIST", help="solvers to force")
     add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
     add("--json", type=Path, metavar="FILE", help="also write the measurements to this file")
@@ -81,6 +86,32 @@ def measure_rows(options: argparse.Namespace, device: Device, rows: list[Row], d
     return results
 
 
+def run_photo(options: argparse.Namespace, device: Device, data: RandomData) -> Results:
+    works = photo_filters((CPU_PHOTO_SIDE if device.is_cpu else GPU_PHOTO_SIDE) // options.shrink)
+    titles = [work.title for work in works]
+    if unknown := set(options.rows or []) - set(titles):
+        raise ValueError(f"there is no filter '{min(unknown)}'; the filters are {', '.join(titles)}")
+    works = [work for work in works if work.title in (options.rows or titles)]
+    with ExitStack() as stack:
+        ours = Ours(options.build / LIBRARY, stack.enter_context(Queue(device)), options.solver)
+        data.generate([work.inputs for work in works])
+        results = Results(device.is_cpu, describe(device, ours, options.solver))
+        magick = None
+        if device.is_cpu and options.peers != []:
+            magick = photo_table.start_magick(stack, options.magick, device.compute_units, data, results)
+        for work in works:
+            try:
+                result = results.rows[work.title] = photo_table.measure(work, ours, magick, data)
+            except RuntimeError as error:
+                results.failures.append(f"{work.title}: {error}")
+                continue
+            if result.error:
+                results.failures.append(f"{work.title}: the output {result.error}")
+            print(f"{work.title}: {figure(result.ms)} ms", file=sys.stderr)
+    print("\n".join(photo_table.markdown(works, results)).rstrip())
+    return results
+
+
 def measure_overheads(options: argparse.Namespace, device: Device, rows: list[Row], results: Results) -> None:
     try:
         baked = [row for row in rows if row.name in results.rows]
@@ -90,7 +121,19 @@ def measure_overheads(options: argparse.Namespace, device: Device, rows: list[Ro
         results.failures.append(f"overheads: {error}")
 
 
+def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> Results:
+    rows = all_rows(*(side // options.shrink for side in (CPU_SIDES if device.is_cpu else GPU_SIDES)))
+    if options.rows:
+        rows = select_rows(rows, options.rows)
+    results = measure_rows(options, device, rows, data)
+    if options.overheads:
+        measure_overheads(options, device, rows, results)
+    print("\n".join(markdown(rows, results)).rstrip())
+    return results
+
+
 def run(options: argparse.Namespace, folder: Path) -> Results:
+    options.overheads = options.overheads and not options.photo
     for needed in [LIBRARY, ENQUEUE_PROGRAM] if options.overheads else [LIBRARY]:
         if not (options.build / needed).exists():
             raise ValueError(f"{options.build / needed} is missing: build the project first, or give --build")
@@ -99,15 +142,7 @@ def run(options: argparse.Namespace, folder: Path) -> Results:
             raise ValueError(f"there is no peer '{name}'; the peers are {', '.join(PEERS)}")
     if options.overheads:
         overheads.use_empty_caches(folder)
-    device = choose_device(options.device)
-    rows = all_rows(*(side // options.shrink for side in (CPU_SIDES if device.is_cpu else GPU_SIDES)))
-    if options.rows:
-        rows = select_rows(rows, options.rows)
-
-    results = measure_rows(options, device, rows, RandomData(folder))
-    if options.overheads:
-        measure_overheads(options, device, rows, results)
-    print("\n".join(markdown(rows, results)).rstrip())
+    results = (run_photo if options.photo else run_rows)(options, choose_device(options.device), RandomData(folder))
     if options.json:
         options.json.write_text(json.dumps(dataclasses.asdict(results), indent=1) + "\n")
     return results

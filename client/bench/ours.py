@@ -10,10 +10,12 @@ from . import opencl
 from .clfilter import Buffer, Library, Plan
 from .data import Array
 from .opencl import BUFFER_GRAIN, PROFILING_END, PROFILING_START, Queue
+from .photo_filters import PhotoFilter
 from .reference import Reference
 from .results import RowResult
 from .rows import Row
 from .timing import median_ms
+from .works import Work
 
 COPY_SOURCE = """
 kernel void copy(global const uint4* source, global uint4* target) {
@@ -34,19 +36,19 @@ COPY_GROUP = BUFFER_GRAIN // 16
 class Job(ExitStack):
     """A row's baked plans and its buffers. The inputs lie in one buffer, which the copy can then read in one sweep."""
 
-    def __init__(self, library: Library, queue: Queue, row: Row, solver: str) -> None:
+    def __init__(self, library: Library, queue: Queue, work: Work | PhotoFilter, solver: str, offset: int) -> None:
         super().__init__()
-        images = row.work.inputs
+        images = work.inputs
         with ExitStack() as owner:
-            *offsets, end = itertools.accumulate((image.nbytes for image in images), initial=row.offset)
+            *offsets, end = itertools.accumulate((image.nbytes for image in images), initial=offset)
             self.source = queue.buffer(owner, end)
-            self.inputs = [Buffer(self.source, offset) for offset in offsets]
+            self.inputs = [Buffer(self.source, start) for start in offsets]
             self.plans: list[Plan] = []
             self._outputs: list[Buffer] = []
-            for pipeline, output in row.work.plans:
+            for pipeline, output in work.plans:
                 self.plans.append(Plan(owner, library, queue, pipeline, images, output, solver))
-                self.target = queue.buffer(owner, row.offset + output.nbytes)
-                self._outputs.append(Buffer(self.target, row.offset))
+                self.target = queue.buffer(owner, offset + output.nbytes)
+                self._outputs.append(Buffer(self.target, offset))
                 images = (output,)
             self.push(owner.pop_all())
         self.launches = sum(plan.launches for plan in self.plans)
@@ -69,15 +71,20 @@ class Ours:
         self._copy_some = queue.kernel(COPY_SOURCE, "copy_some")
 
     def measure(self, row: Row, inputs: Sequence[Array], reference: Reference) -> RowResult:
-        work = row.work
-        with Job(self.library, self._queue, row, self._solver) as job:
+        result, output = self.run(row.work, inputs, row.offset)
+        result.error = reference.difference(reference.sample(output))
+        return result
+
+    def run(self, work: Work | PhotoFilter, inputs: Sequence[Array], offset: int = 0) -> tuple[RowResult, Array]:
+        """The times, and the output, which is still to be checked."""
+        with Job(self.library, self._queue, work, self._solver, offset) as job:
             for buffer, array in zip(job.inputs, inputs, strict=True):
                 self._queue.write(job.source, buffer.offset, array)
             ms = self._device_ms(job.enqueue, job.launches)
-            output = self._queue.read(job.target, row.offset, work.output)
-            return RowResult(
-                work=f"{work.title}, {work.image}" + (f", at a {row.offset}-byte offset" if row.offset else ""),
-                elements=work.image.elements,
+            output = self._queue.read(job.target, offset, work.output)
+            result = RowResult(
+                work=f"{work.title}, {work.inputs[0]}" + (f", at a {offset}-byte offset" if offset else ""),
+                elements=work.inputs[0].elements,
                 ms=ms,
                 copy_ms=self._copy_ms(job, sum(image.nbytes for image in work.inputs), work.output.nbytes),
                 launches=job.launches,
@@ -85,8 +92,9 @@ class Ours:
                 bake_ms=job.bake_ms,
                 compiled=job.compiled,
                 plan="".join(plan.description for plan in job.plans),
-                error=reference.difference(reference.sample(output)),
+                error=None,
             )
+            return result, output
 
     def _copy_ms(self, job: Job, input_bytes: int, output_bytes: int) -> float:
         read, written = (-(-size // BUFFER_GRAIN) * COPY_GROUP for size in (input_bytes, output_bytes))

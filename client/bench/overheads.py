@@ -37,7 +37,7 @@ class NewProcess:
         self._library, self._queue, self._solver = Library(library), Queue(device), solver
 
     def measure(self, row: Row) -> Restart:
-        with Job(self._library, self._queue, row, self._solver) as job:
+        with Job(self._library, self._queue, row.work, self._solver, row.offset) as job:
 
             def run() -> None:
                 opencl.call("clReleaseEvent", job.enqueue())
