@@ -23,6 +23,7 @@ Filter exprFilter();
 Filter customFilter();
 Filter cropFilter();
 Filter padFilter();
+Filter resizeFilter();
 Filter sobelFilter();
 Filter laplaceFilter();
 Filter gradientMagnitudeFilter();
@@ -67,6 +68,7 @@ Catalogue catalogue() {
       customFilter(),
       cropFilter(),
       padFilter(),
+      resizeFilter(),
       sobelFilter(),
       laplaceFilter(),
       gradientMagnitudeFilter(),

@@ -46,15 +46,15 @@ NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilte
   if (!call.alpha) return filter(call.input());
   const Formula input(call.flow, call.flow.real(call.input()));
   const std::int64_t last = call.shape()[Channel] - 1;
-  const Formula isAlpha = input.coordinate(Channel) == static_cast<double>(last);
+  const auto isAlpha = [&](const Formula& array) { return array.coordinate(Channel) == static_cast<double>(last); };
 
   // Alpha counts in units of the fill, so that a pixel of fill is itself when weighted.
   const double unit = std::isnormal(border.fill) ? border.fill : 1;
-  const Formula weighted = select(isAlpha, input, input * (input[last] * input.constant(1 / unit)));
+  const Formula weighted = select(isAlpha(input), input, input * (input[last] * input.constant(1 / unit)));
   const Formula sums(call.flow, filter(weighted.node()));
 
   const Formula alpha = sums[last];
-  return select(isAlpha, sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
+  return select(isAlpha(sums), sums, select(alpha == 0, 0, sums * sums.constant(unit) / alpha)).node();
 }
 
 NodeId smoothed(const Call& call, const Average& average) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/photo_spatial.hpp"
+#include "reference/resize.hpp"
 #include "solvers/rank_trials.hpp"
 #include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
@@ -151,6 +152,21 @@ TEST_P(OclgrindOnPhotos, FindsNoFault) {
                                    : std::pair("despeckle", despeckle(photo));
   const Storage bare{.type = U8, .guarded = false};
   EXPECT_TRUE(gives({pipeline, {{photo.samples, bare}}, {{bare}}, solver}, {expected}));
+}
+
+using OclgrindResize = Oclgrind;
+INSTANTIATE_TEST_SUITE_P(, OclgrindResize, testing::ValuesIn(resampleSolvers), solverName);
+
+TEST_P(OclgrindResize, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("resample").substr(0, 4000), "");
+    return;
+  }
+  const Storage bare{.guarded = false};
+  const Array image = Random().array(Dims({13, 9}, 3)), volume = Random().array(Dims({4, 1, 3}));
+  EXPECT_TRUE(gives({"resize size=9,5", {{image, bare}}, {{bare}}, GetParam()}, {resize(image, {9, 5})}));
+  EXPECT_TRUE(gives({"resize size=3,1,7", {{volume, bare}}, {{bare}}, GetParam()}, {resize(volume, {3, 1, 7})}));
+  EXPECT_TRUE(gives({"resize size=2 filter=point", {{volume, bare}}, {{bare}}}, {resize(volume, {2, 2, 2}, "point")}));
 }
 
 using OclgrindItself = Oclgrind;

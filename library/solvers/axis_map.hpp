@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "solvers/solver.hpp"
+
+namespace clf {
+
+/// Along one axis of a Resample, output `i` reads the inputs from `first(i)` up to `end(i)`. Neither ever decreases.
+class AxisMap {
+ public:
+  /// Leaves an axis of this length as it is.
+  explicit AxisMap(std::int64_t length) : AxisMap({}, length, length) {}
+  AxisMap(const Problem& problem, Dim axis);
+
+  [[nodiscard]] std::int64_t inputs() const { return inputs_; }
+  [[nodiscard]] std::int64_t outputs() const { return outputs_; }
+  [[nodiscard]] bool isIdentity() const { return inputs_ == outputs_ && resample_.curve == nullptr; }
+  /// An output past the last counts as the last.
+  [[nodiscard]] std::int64_t first(std::int64_t output) const;
+  [[nodiscard]] std::int64_t end(std::int64_t output) const;
+  /// The most inputs that a run of `count` outputs reads, when such runs lie end to end.
+  [[nodiscard]] std::int64_t span(std::int64_t count = 1) const;
+  /// The longest such run that is sure to read no more than `room` inputs, which must hold one output's.
+  [[nodiscard]] std::int64_t outputsWithin(std::int64_t room) const;
+
+  /// A table of `first` and `end` for each output.
+  NodeId boundsTable(Dataflow& flow) const;
+  /// A table of `size` weights, each at the place given for its output and tap. The rest is `padding`.
+  NodeId weightTable(Dataflow& flow, std::int64_t size, double padding,
+                     const std::function<std::int64_t(std::int64_t output, std::int64_t tap)>& place) const;
+  /// The same with `span()` places for each output in turn.
+  NodeId weightTable(Dataflow& flow) const;
+
+ private:
+  AxisMap(const Resample& resample, std::int64_t inputs, std::int64_t outputs);
+  [[nodiscard]] long double centre(std::int64_t output) const;
+
+  Resample resample_;
+  std::int64_t inputs_, outputs_;
+  long double stretch_, reach_;
+};
+
+}  // namespace clf
