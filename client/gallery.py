@@ -32,7 +32,8 @@ PIPELINES = {
 }
 PAGE = """# Gallery
 
-The 17 photographic [filters](filters.md), each with its pipeline text. `./run gallery` makes this page and its pictures.
+The 17 photographic [filters](filters.md), each with its pipeline text.
+`./run gallery` makes this page and its pictures.
 
 | Picture | Pipeline |
 |---|---|
