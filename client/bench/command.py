@@ -23,7 +23,7 @@ from .rows import Row, all_rows, select_rows
 
 GPU_SIDES = (8192, 512)
 CPU_SIDES = (4096, 256)
-GPU_PHOTO_SIDE, CPU_PHOTO_SIDE = 4096, 2048
+GPU_PHOTO_SIDE, CPU_PHOTO_SIDE = 4096, 1024
 MAGICK = "libMagickWand-7.Q16HDRI.so.10"
 LIBRARY = "library/libclfilter.so"
 ENQUEUE_PROGRAM = "bin/clfilter-enqueue-cost"

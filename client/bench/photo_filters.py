@@ -19,7 +19,7 @@ class PhotoFilter:
 
     @property
     def title(self) -> str:
-        return self.pipeline.split()[0]
+        return self.pipeline.rpartition("|")[2].split()[0]
 
     @property
     def plans(self) -> list[tuple[str, Image]]:
@@ -33,7 +33,7 @@ def photo_filters(side: int) -> list[PhotoFilter]:
     return [
         PhotoFilter("add_noise type=gaussian", one, rgb, comparable=False),
         PhotoFilter("blur radius=0 sigma=2", one, rgb),
-        PhotoFilter("composite operator=color_dodge", (rgb, rgb), rgb, is_point=True),
+        PhotoFilter("in0,in1 | composite operator=color_dodge", (rgb, rgb), rgb, is_point=True),
         PhotoFilter("contrast sign=1", one, rgb, is_point=True),
         PhotoFilter("contrast_stretch low=0.02 high=0.01", one, rgb),
         PhotoFilter(f"convolve weights={SHARPEN} shape=3,3 border=nearest", one, rgb),

@@ -53,7 +53,7 @@ def cells(work: PhotoFilter, result: RowResult) -> list[str]:
     peer = result.peers.get(PEER, PeerResult())
     verdict = outcome(result.copy_ms / result.ms >= POINT_SHARE_OF_COPY) if work.is_point else ""
     return [
-        f"`{work.pipeline}`",
+        "`" + work.pipeline.replace("|", "\\|") + "`",
         figure(result.ms),
         figure(result.copy_ms),
         f"{result.ms / result.copy_ms:.2f}x",
