@@ -7,7 +7,13 @@ KERNEL count_cpu(PARAMETERS) {
   const Sieve sieve = openSieve(io, walk.place);
   uint slots[SLOTS + COPIES];
   for (int slot = 0; slot < (args.bins + 1) * COPIES; ++slot) slots[slot] = 0;
-#define COUNT_IN(bin, k) ++slots[LESSER((uint)(bin), (uint)args.bins) * COPIES + (k) % COPIES]
+#if TYPE_VALUES > 0
+  // The compiler can then see when no element needs it.
+  const uint spare = TYPE_VALUES;
+#else
+  const uint spare = args.bins;
+#endif
+#define COUNT_IN(bin, k) ++slots[(size_t)LESSER((uint)(bin), spare) * COPIES + (k) % COPIES]
   FOR_EACH_STRETCH(walk, SIFT)
 
   global uint* const row = io->counts + args.firstCount + offsetOf(walk.place, &args.rowStrides);

@@ -1,5 +1,9 @@
 // Random numbers that depend on nothing but a seed and an element's number.
 
+// A draw is one long chain of multiplications, so a CPU's loops work on two vectors at a time.
+#undef VECTORISED
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
+
 typedef struct {
   uint first, second;
 } Draw;

@@ -12,7 +12,7 @@ INLINE Sieve openSieve(const Io* io, Position place) {
 }
 
 INLINE int binOf(const Io* io, const Sieve* sieve, Sample sample) {
+  if (TYPE_VALUES > 0) return (sample - TYPE_LOWEST) & (TYPE_VALUES - 1);
   const uint above = sample - sieve->low;
-  if (TYPE_VALUES > 0) return above & (TYPE_VALUES - 1);
   return above <= sieve->top ? (int)LESSER(above, sieve->last) : -1;
 }

@@ -134,8 +134,22 @@ class IoWriter {
 
   [[nodiscard]] bool isFetched(NodeId id) const { return std::ranges::find(pass_.fetched, id) != pass_.fetched.end(); }
 
+  [[nodiscard]] std::size_t pointerTo(NodeId fetched) const {
+    return static_cast<std::size_t>(std::ranges::find(pass_.fetched, fetched) - pass_.fetched.begin());
+  }
+
+  /// The table lies in scratch, without gaps. The start of its row stands apart, so that loops compute it once.
+  [[nodiscard]] std::string lookUp(const Node& node, const Place& place, const std::string& index) const {
+    const Node& table = flow_[node.operands.front()];
+    const std::size_t pointer = pointerTo(node.operands.front());
+    Place row = place.unstretched(node.shape, table.shape);
+    row.move(X, "0");
+    return readCode(table.type, fmt::format("(io->array{} + ({}))", pointer, address(pointer, row)),
+                    fmt::format("(Index){} * {}", index, table.shape[Channel]));
+  }
+
   std::string fetch(NodeId id, const Place& place) {
-    const auto pointer = static_cast<std::size_t>(std::ranges::find(pass_.fetched, id) - pass_.fetched.begin());
+    const std::size_t pointer = pointerTo(id);
     if (place == ownPlace()) touched_.insert(pointer);
     return readCode(flow_[id].type, fmt::format("io->array{}", pointer), address(pointer, place));
   }
@@ -208,11 +222,7 @@ class IoWriter {
   std::string compute(NodeId id, const Place& place, const std::vector<std::string>& operands) {
     const Node& node = flow_[id];
     if (isFetched(id)) return fetch(id, place);
-    if (std::holds_alternative<Lookup>(node.primitive)) {
-      Place entry = place.unstretched(node.shape, flow_[node.operands.front()].shape);
-      entry.move(X, fmt::format("(Index){}", operands.front()));
-      return fetch(node.operands.front(), entry);
-    }
+    if (std::holds_alternative<Lookup>(node.primitive)) return lookUp(node, place, operands.front());
     if (const auto* routine = std::get_if<Routine>(&node.primitive)) {
       code_.routineFiles.insert(routine->file);
       return fmt::format("{}({}{})", routine->function, routine->takesNumber ? number(id, place) + ", " : "",

@@ -82,7 +82,7 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
 Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vector<std::vector<std::byte>>& tables) {
   const Kernel& kernel = pass.kernel;
   const Dataflow& flow = surroundings.flow;
-  const bool longIndex = needsLongIndex(pass, surroundings);
+  const bool longIndex = kernel.longIndex || needsLongIndex(pass, surroundings);
   IoCode io = writeIoCode(pass, flow, surroundings.arrays);
   io.fields.push_back({"extent", flow[kernel.result].shape.extents});
   io.fields.insert(io.fields.end(), kernel.fields.begin(), kernel.fields.end());

@@ -45,7 +45,20 @@ class Planner {
     flow_.beginStage({});
     NodeId id = graph_.node(value);
     if (gain != 1) id = flow_.apply(Operation::Multiply, {id, flow_.constant(gain)});
-    return flow_.add(Convert{}, {id}, layout.type, flow_[id].shape);
+    return flow_.add(Convert{}, {withTableIn(layout.type, id)}, layout.type, flow_[id].shape);
+  }
+
+  /// A look-up in a copied table is cheaper if the copy does the converting. Any other node comes back as it is.
+  NodeId withTableIn(Type type, NodeId id) {
+    const Node& node = flow_[id];
+    if (!std::holds_alternative<Lookup>(node.primitive)) return id;
+    const Node& table = flow_[node.operands.front()];
+    if (!std::holds_alternative<Copy>(table.primitive)) return id;
+    flow_.beginStage(node.stage);
+    const NodeId converted = flow_.add(Copy{}, {flow_.convert(table.operands.front(), type)}, type, table.shape);
+    const NodeId found = flow_.add(Lookup{}, {converted, node.operands.back()}, type, node.shape);
+    flow_.beginStage({});
+    return found;
   }
 
   void solvePrimitives() {

@@ -69,7 +69,9 @@ Kernel countInGivenRange(const Problem& problem, Suits schedule, CountRows rows)
   if (isInteger(type) && areConsecutive(edges)) {
     const bool wholeType = static_cast<double>(rows.bins) == traits(type).highest - traits(type).lowest + 1;
     addSieve(kernel, {"sieve_units"});
+    kernel.longIndex = schedule == Suits::Cpu && wholeType && type == Type::U8;
     kernel.defines.emplace_back("TYPE_VALUES", wholeType ? rows.bins : 0);
+    kernel.defines.emplace_back("TYPE_LOWEST", static_cast<std::int64_t>(wholeType ? traits(type).lowest : 0));
     kernel.fields.insert(kernel.fields.end(), {{"low", static_cast<std::int64_t>(edges.front())},
                                                {"top", static_cast<std::int64_t>(edges.back() - edges.front())}});
     return kernel;

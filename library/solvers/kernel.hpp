@@ -51,6 +51,7 @@ struct Kernel {
   std::vector<Define> defines{};
   std::vector<Field> fields{};
   std::vector<Workspace> workspaces{};
+  bool longIndex = false;  ///< Even for small arrays: scalar code on a CPU then need not widen each index.
 };
 
 [[nodiscard]] constexpr std::int64_t divideUp(std::int64_t count, std::int64_t step) {
