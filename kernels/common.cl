@@ -8,8 +8,7 @@
 #endif
 
 // Oclgrind, which runs unoptimised SPIR, does not know the aliasing intrinsic that forced inlining leaves behind.
-// With it, PoCL 5 runs only the first work-item of a group through some loops with barriers.
-#if (defined(__SPIR__) && !defined(__OPTIMIZE__)) || (ON_CPU && GROUP_SIZE > 1)
+#if defined(__SPIR__) && !defined(__OPTIMIZE__)
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))

@@ -1,6 +1,6 @@
 // Logarithms, powers and sines for floats on a CPU. The runtimes' own do not vectorise, and take 5 to 30 times as long.
 // These work in double and have no branches. Everywhere else the built-in functions stand in.
-#if !defined(DOUBLE) && defined(cl_khr_fp64) && (defined(__x86_64__) || defined(__aarch64__))
+#if !defined(DOUBLE) && defined(cl_khr_fp64) && ON_CPU
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 INLINE double wideLog(float a) {
