@@ -1,6 +1,7 @@
 #include "support/harness.hpp"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <clfilter/clfilter.hpp>
@@ -158,8 +159,21 @@ std::size_t Outcome::passes() const {
   return count;
 }
 
+/// A GPU reserves a kernel's private memory for every work-item that it could run, which for a CPU schedule can be tens
+/// of gigabytes. Where the driver refuses that, the test is skipped.
+static Outcome runOrSkip(const Job& job) {
+  try {
+    return Runner(job).run();
+  } catch (const clfilter::Error& error) {
+    const bool onCpu = (deviceInfo<cl_device_type>(testDevice().id(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+    if (onCpu || !job.solver.ends_with("_cpu") || error.status() != CL_OUT_OF_HOST_MEMORY) throw;
+    [&] { GTEST_SKIP() << "the device has no room for the private memory of " << job.solver; }();
+    throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, error.what()});
+  }
+}
+
 Outcome run(const Job& job) {
-  Outcome outcome = Runner(job).run();
+  Outcome outcome = runOrSkip(job);
   if (job.solver != "auto" && job.solver.find(',') == std::string::npos && !outcome.used(job.solver)) {
     throw std::runtime_error("the forced solver had nothing to do\n" + job.text() + outcome.description);
   }
