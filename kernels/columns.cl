@@ -73,11 +73,18 @@ INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, cons
     }
     return;
   }
-  // Unrolled, this rare case would cost registers wherever the store reads memory.
+#if STORE_READS
+  // Unrolled, this rare case would cost registers in every step.
   Sample rest[ROWS];
   UNROLL for (int i = 0; i < ROWS; ++i) rest[i] = values[i];
   ROLLED for (at.ALONG = firstRow; at.ALONG < io->args->extent.ALONG; ++at.ALONG) {
     store(io, at, rest[0]);
     UNROLL for (int i = 0; i + 1 < ROWS; ++i) rest[i] = rest[i + 1];
   }
+#else
+  UNROLL for (int i = 0; i < ROWS - 1; ++i) {
+    at.ALONG = firstRow + i;
+    if (i < rowsLeft) store(io, at, values[i]);
+  }
+#endif
 }

@@ -19,12 +19,13 @@ MEM_READ_WRITE = 1
 PROFILING_START, PROFILING_END = 0x1282, 0x1283
 EVENT_COMMAND_TYPE, COMMAND_NDRANGE_KERNEL = 0x11D1, 0x11F0
 
+LOADER = "libOpenCL.so.1"
 BUFFER_GRAIN = 4096  # buffers are whole multiples of this many bytes
 
 
 @functools.cache
 def loader() -> ctypes.CDLL:
-    return ctypes.CDLL("libOpenCL.so.1")
+    return ctypes.CDLL(LOADER)
 
 
 def check(name: str, status: int) -> None:

@@ -103,6 +103,7 @@ class IoWriter {
     }
     code_.functions += writes + "}\n";
     writeHints("expectStore");
+    code_.functions += fmt::format("#define STORE_READS {}\n", touched_.size() > pass_.written.size() ? 1 : 0);
   }
 
   /// A write to f16 does its own rounding.

@@ -84,7 +84,12 @@ std::mutex& mutexFor(const std::string& key) {
 }  // namespace
 
 BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
-  const Toolchain toolchain = toolchainOf(device());
+  Toolchain toolchain = toolchainOf(device());
+  // The optimiser of PoCL 5 drops work-items from some of the GPU schedules, and silently gives wrong results.
+  if (launch.madeForGpu && toolchain.platform.starts_with("Portable Computing Language") &&
+      toolchain.driver.starts_with("5.")) {
+    toolchain.options += " -cl-opt-disable";
+  }
   const std::string key = cacheKey(toolchain, wholeSource(launch));
   const DiskCache cache = DiskCache::fromEnvironment();
   const std::scoped_lock lock(mutexFor(key));

@@ -157,11 +157,12 @@ class Npp(CudaPeer):
     def _medians(self, work: Median, source: Any, output: Any) -> Iterator[Route]:
         image, size = work.image, c_uint()
         mask, anchor = Pair(work.size, work.size), Pair(work.reach, work.reach)
-        self._route(
-            "if", "FilterMedianBorderGetBufferSize", image, size_of(output), mask, byref(size), BORDER_REPLICATE
-        ).call()
-        arguments = (*bordered(source, output), mask, anchor, scratch(size.value), BORDER_REPLICATE)
-        yield self._route("if", "FilterMedianBorder", image, *arguments)
+        if work.size <= 7:  # with 15x15 on a large image, it ends the process with an illegal address
+            self._route(
+                "if", "FilterMedianBorderGetBufferSize", image, size_of(output), mask, byref(size), BORDER_REPLICATE
+            ).call()
+            arguments = (*bordered(source, output), mask, anchor, scratch(size.value), BORDER_REPLICATE)
+            yield self._route("if", "FilterMedianBorder", image, *arguments)
 
         # This one knows no border, so it leaves the rim out.
         source, output = (array[work.reach : -work.reach, work.reach : -work.reach] for array in (source, output))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from ..data import Array
-from ..opencl import Device
+from ..opencl import LOADER, Device
 from ..photo_works import Equalize, Halve, UnsharpMask
 from ..timing import wall_ms
 from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work, Workflow
@@ -103,6 +103,7 @@ class OpenCvOnDevice(OpenCv):
     def __init__(self, device: Device) -> None:
         kind = "CPU" if device.is_cpu else "GPU" if device.is_gpu else "ACCELERATOR"
         os.environ["OPENCV_OPENCL_DEVICE"] = f"{device.platform}:{kind}:{device.name.partition(':')[0]}"
+        os.environ["OPENCV_OPENCL_RUNTIME"] = LOADER  # by itself it may pick another, which sees other platforms
         cv2.ocl.setUseOpenCL(True)
         reached = cv2.ocl.Device_getDefault().name() if cv2.ocl.useOpenCL() else "no OpenCL device"
         if reached.strip() != device.name.strip():
