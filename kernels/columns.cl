@@ -73,8 +73,8 @@ INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, cons
     }
     return;
   }
-#if STORE_READS
-  // Unrolled, this rare case would cost registers in every step.
+#if STORE_READS || ON_CPU
+  // Unrolled, this rare case would cost registers in every step, and PoCL 5 would miscompile it.
   Sample rest[ROWS];
   UNROLL for (int i = 0; i < ROWS; ++i) rest[i] = values[i];
   ROLLED for (at.ALONG = firstRow; at.ALONG < io->args->extent.ALONG; ++at.ALONG) {

@@ -40,6 +40,7 @@ INLINE void filterRows(const Arguments* args, const Column* column, local Quad* 
   barrier(CLK_LOCAL_MEM_FENCE);
 
   // The work-items without a run change from step to step, which evens out the load of a large group's schedulers.
+  // Unsigned, because PoCL 5 miscompiles the signed divisions here.
   const uint item = ((uint)get_local_id(0) + (GROUP_SIZE >= 512 ? step % 2 * 64 : 0)) % GROUP_SIZE;
   const uint firstPixel = item / (ROWS * LANES) * ROWS;
   local Quad* const run = tile + (item % ROWS * ROW_PITCH + item / ROWS % LANES * LANE_PITCH + firstPixel) / 4;

@@ -46,7 +46,9 @@ std::string reachText(const Node& node) {
   for (const Dim axis : node.shape.axes()) {
     axes.push_back(fmt::format("{} {:+} to {:+}", dimName(axis), -window.before[axis], reflected(window).before[axis]));
   }
-  return window.elements() > 1 ? fmt::format("  reach, with any earlier passes of this solver: {}\n", fmt::join(axes, ", ")) : "";
+  return window.elements() > 1
+             ? fmt::format("  reach, with any earlier passes of this solver: {}\n", fmt::join(axes, ", "))
+             : "";
 }
 
 }  // namespace

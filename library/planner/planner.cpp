@@ -4,7 +4,6 @@
 #include <set>
 
 #include "graph/error.hpp"
-#include "graph/names.hpp"
 #include "planner/choice.hpp"
 #include "planner/description.hpp"
 #include "planner/fusion.hpp"
@@ -32,7 +31,6 @@ class Planner {
     const Arrays arrays = placeArrays(graph_, flow_, fusion_.passes(), outputs_, schedule);
     for (const Pass& pass : fusion_.passes()) {
       schedule.launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
-      schedule.launches.back().madeForGpu = findNamed(solverTable(), "solver", pass.solver).suits == Suits::Gpu;
       schedule.launches.back().description = describePass(pass, graph_, flow_, arrays);
     }
     return schedule;

@@ -36,7 +36,6 @@ struct Launch {
   std::vector<std::byte> arguments;
   std::vector<Location> buffers;
   std::size_t spilledBytes = 0;  ///< If the arguments are too many for the struct: their size, in the last buffer.
-  bool madeForGpu = false;       ///< On a CPU it runs only because its solver was forced.
   std::string description;       ///< Whole lines, for people.
 };
 

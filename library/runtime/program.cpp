@@ -75,6 +75,13 @@ std::string binaryOf(const cl::Context& context, const cl::Program& program) {
   return fetch(CL_PROGRAM_BINARIES, destinations) ? binary : std::string();
 }
 
+/// PoCL 5 silently gives wrong results for these two GPU schedules, which reach it only when forced. It aborts on some
+/// other kernels unless they are optimised.
+bool optimiserBreaks(const Toolchain& toolchain, std::string_view kernel) {
+  return toolchain.platform.starts_with("Portable Computing Language") && toolchain.driver.starts_with("5.") &&
+         (kernel == "hull_rows_gpu" || kernel == "rank_chords_gpu");
+}
+
 /// Lets threads with different contexts or equal devices wait for one compilation and then find it on disk.
 std::mutex& mutexFor(const std::string& key) {
   static std::array<std::mutex, 251> mutexes;
@@ -85,11 +92,7 @@ std::mutex& mutexFor(const std::string& key) {
 
 BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
   Toolchain toolchain = toolchainOf(device());
-  // The optimiser of PoCL 5 drops work-items from some of the GPU schedules, and silently gives wrong results.
-  if (launch.madeForGpu && toolchain.platform.starts_with("Portable Computing Language") &&
-      toolchain.driver.starts_with("5.")) {
-    toolchain.options += " -cl-opt-disable";
-  }
+  if (optimiserBreaks(toolchain, launch.kernelName)) toolchain.options += " -cl-opt-disable";
   const std::string key = cacheKey(toolchain, wholeSource(launch));
   const DiskCache cache = DiskCache::fromEnvironment();
   const std::scoped_lock lock(mutexFor(key));

@@ -75,8 +75,9 @@ TEST(Workflows, FindTheSpotsOfAVolume) {
   const auto count = static_cast<double>(all.size());
   const double mean = std::accumulate(all.begin(), all.end(), 0.0) / count;
   const double spread = std::sqrt(std::inner_product(all.begin(), all.end(), all.begin(), 0.0) / count - mean * mean);
-  const Array expected = tabulate(
-      stack.dims, [&](const Index& at) { return response[at] == peak[at] && response[at] > mean + 5 * spread ? 1 : 0; });
+  const Array expected = tabulate(stack.dims, [&](const Index& at) {
+    return response[at] == peak[at] && response[at] > mean + 5 * spread ? 1 : 0;
+  });
 
   EXPECT_EQ(marks.type, U8);
   EXPECT_EQ(marks.values, expected.values);
@@ -88,7 +89,9 @@ TEST(Workflows, NormaliseAVolumeByThePercentilesOfItsBody) {
   Random random;
   const Array volume = tabulate(Dims({16, 40, 44}), [&](const Index& at) {
     const bool inBody = std::hypot(at[2] - 20, at[3] - 22) < 15;
-    return static_cast<double>(!inBody ? random.integer(-1024, -900) : random.oneIn(500) ? 3000 : random.integer(-150, 900));
+    return static_cast<double>(!inBody             ? random.integer(-1024, -900)
+                               : random.oneIn(500) ? 3000
+                                                   : random.integer(-150, 900));
   });
   const Produced normalised = run(example("normalise_ct.txt"), volume, {I16});
 
@@ -101,7 +104,8 @@ TEST(Workflows, NormaliseAVolumeByThePercentilesOfItsBody) {
     return std::lerp(body[below], body[below + 1], position - std::floor(position));
   };
   const double low = quantile(0.005), high = quantile(0.995);
-  const Array expected = mapped(volume, [&](double value) { return std::clamp((value - low) / (high - low), 0.0, 1.0); });
+  const Array expected =
+      mapped(volume, [&](double value) { return std::clamp((value - low) / (high - low), 0.0, 1.0); });
   EXPECT_THAT(normalised.values, testing::Pointwise(testing::DoubleNear(2e-6), expected.values));
 }
 
