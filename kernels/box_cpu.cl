@@ -3,7 +3,7 @@
 
 #define EACH(count) VECTORISED for (int j = 0; j < (count); ++j)
 // Elements in a cache line, as far as a row's padding allows.
-#define LINE (sizeof(Sample) < 4 ? 32 : 16)
+#define LINE ((int)(sizeof(Sample) < 4 ? 32 : 16))
 
 INLINE Sample extend(Sample total, Sample* lost, Sample value) {
   return TAPS_ALONG > 48 ? accumulate(total, lost, value) : combine(total, value);
@@ -45,11 +45,14 @@ KERNEL box_cpu(PARAMETERS) {
     if (slot == TAPS_ALONG - 1) {
       combineUpwards(block, lost, count);
       EACH(count) columns[j] = block[0][j];
+    } else if (slot == 0) {
+      EACH(count) prefix[j] = block[0][j];
+      EACH(count) columns[j] = combine(block[1 % TAPS_ALONG][j], prefix[j]);
     } else {
       for (int line = 0; line < count; line += LINE) {
         expectRows(io, &strip, k + 2, 0, k - TAPS_ALONG + 2, line);
         VECTORISED for (int j = line; j < line + LINE; ++j) {
-          prefix[j] = slot == 0 ? block[0][j] : extend(prefix[j], lost + j, block[slot][j]);
+          prefix[j] = extend(prefix[j], lost + j, block[slot][j]);
           columns[j] = combine(block[slot + 1][j], prefix[j]);
         }
       }

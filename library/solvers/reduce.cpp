@@ -90,7 +90,7 @@ Answer reduceCpu(const Problem& problem) {
   Teams teams = tallies.teams();
   const auto worthwhile = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(teams.depth() / 128)));
   const std::int64_t pixels = std::min(
-      lanes / source[Channel], problem.as<Reduce>().axes[X] ? std::clamp<std::int64_t>(worthwhile, 32, 512) : lanes);
+      lanes / source[Channel], problem.as<Reduce>().axes[X] ? std::clamp<std::int64_t>(worthwhile, 32, lanes) : lanes);
   teams.formRow(pixels);
   teams.split(16 * computeUnits(problem), 256);
   Kernel kernel = teams.kernel("reduce_cpu", run);
