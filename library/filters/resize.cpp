@@ -10,7 +10,7 @@ namespace {
 using std::numbers::pi;
 
 /// The tables of weights grow with the length of an axis.
-constexpr double longest = 1 << 24;
+constexpr double longestAxis = 1 << 24;
 
 double sinc(double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); }
 
@@ -71,8 +71,8 @@ Shape resizedShape(const Call& call) {
     if (given[axis] <= 0) reject("scale must be above 0, not {}", given[axis]);
     const auto before = static_cast<double>(shape[axis]);
     const double after = bySize ? given[axis] : std::max(1.0, std::round(before * given[axis]));
-    if (std::max(before, after) > longest) {
-      reject("an axis may have at most {} elements, and {} would go from {} to {}", longest, dimName(axis), before,
+    if (std::max(before, after) > longestAxis) {
+      reject("an axis may have at most {} elements, and {} would go from {} to {}", longestAxis, dimName(axis), before,
              after);
     }
     shape[axis] = static_cast<std::int64_t>(after);
@@ -103,7 +103,7 @@ Filter resizeFilter() {
                           .help = "The new length.",
                           .integer = true,
                           .lowest = 1,
-                          .highest = longest},
+                          .highest = longestAxis},
                          {.name = "scale",
                           .form = Form::PerAxis,
                           .help = "In place of size: a factor for the length, which is rounded and is at least 1.",

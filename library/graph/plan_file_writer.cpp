@@ -9,31 +9,31 @@
 namespace clf {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json numberJson(double number) {
+OrderedJson numberJson(double number) {
   const auto bits = std::bit_cast<std::uint64_t>(number);
   if (bits == std::bit_cast<std::uint64_t>(std::numeric_limits<double>::quiet_NaN())) return "nan";
   if (std::isnan(number)) return fmt::format("{}{:016x}", nanBitsPrefix, bits);
   if (std::isinf(number)) return number > 0 ? "inf" : "-inf";
   const bool whole = number == std::floor(number) && std::abs(number) < 1e15 && (number != 0 || bits == 0);
-  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+  return whole ? OrderedJson(static_cast<std::int64_t>(number)) : OrderedJson(number);
 }
 
-Json parameterJson(const ParameterValue& value) {
+OrderedJson parameterJson(const ParameterValue& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  Json numbers = Json::array();
+  OrderedJson numbers = OrderedJson::array();
   for (const double number : std::get<Numbers>(value)) numbers.push_back(numberJson(number));
   // A string outside an array is a text.
   return numbers.size() == 1 && numbers.front().is_number() ? numbers.front() : numbers;
 }
 
 /// Leaves out what has its default, so that a size or a type can be edited alone.
-Json layoutJson(const Layout& layout) {
+OrderedJson layoutJson(const Layout& layout) {
   const auto perAxis = [&](const PerDim<std::int64_t>& numbers) {
     return std::vector(numbers.begin() + layout.shape.axes().front(), numbers.begin() + Channel);
   };
-  Json json{{"type", traits(layout.type).name}, {"shape", perAxis(layout.shape.extents)}};
+  OrderedJson json{{"type", traits(layout.type).name}, {"shape", perAxis(layout.shape.extents)}};
   if (layout.shape[Channel] != 1) json["channels"] = layout.shape[Channel];
   if (layout.shape[Batch] != 1) json["batch"] = layout.shape[Batch];
   if (layout.strides != denseLayout(layout.type, layout.shape).strides) {
@@ -48,19 +48,19 @@ Json layoutJson(const Layout& layout) {
 }
 
 std::string valueText(const Graph& graph, ValueId value) {
-  if (!graph.isStage(value)) return Json{{"input", layoutJson(graph.valueLayout(value))}}.dump();
+  if (!graph.isStage(value)) return OrderedJson{{"input", layoutJson(graph.valueLayout(value))}}.dump();
   const Stage& stage = graph.stage(value);
-  Json json{{"filter", stage.filter->name}, {"inputs", stage.inputs}};
+  OrderedJson json{{"filter", stage.filter->name}, {"inputs", stage.inputs}};
   for (const auto& [name, given] : stage.parameters.given()) json["parameters"][name] = parameterJson(given);
   try {
     return json.dump();
-  } catch (const Json::type_error&) {
+  } catch (const OrderedJson::type_error&) {
     reject("value {} ({}) has a text that is not UTF-8, which a plan file cannot hold", value, stage.filter->name);
   }
 }
 
 std::string outputText(const Graph& graph, const Output& output) {
-  Json json{{"value", output.value}};
+  OrderedJson json{{"value", output.value}};
   if (output.requested) json["layout"] = layoutJson(*output.requested);
   if (output.inPlaceOver) json["in_place"] = graph.inputs()[*output.inPlaceOver];
   return json.dump();
@@ -81,7 +81,7 @@ std::string writePlanFile(const Graph& graph, const OptionValues& options) {
   for (const Output& output : graph.outputs()) appendLine(outputs, outputText(graph, output));
   std::string text = fmt::format(
       "{{\n  \"{}\": {},\n  \"options\": {},\n  \"values\": [{}\n  ],\n  \"names\": {},\n  \"outputs\": [{}\n  ]\n}}\n",
-      planFileKey, planFileVersion, Json(options).dump(), values, Json(graph.names()).dump(), outputs);
+      planFileKey, planFileVersion, OrderedJson(options).dump(), values, OrderedJson(graph.names()).dump(), outputs);
   if (text.size() > maxPipelineBytes) {
     reject("the plan file would pass the limit of {} bytes; give large weights as an input", maxPipelineBytes);
   }

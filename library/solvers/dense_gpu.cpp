@@ -8,7 +8,7 @@ namespace clf {
 namespace {
 
 constexpr std::int64_t maxSlabRows = 16;
-constexpr std::int64_t maxStripRows = 64;
+constexpr std::int64_t tallestStrip = 64;
 constexpr std::int64_t smallWindow = 49;
 constexpr std::int64_t maxTapsY = 1024;
 
@@ -24,7 +24,7 @@ std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& 
       const std::int64_t elements =
           roundUp(rows + slab - 1, 4) * tiling.groupSize + window.size[X] * (roundUp(slab, 4) + 4 * tiling.lanes);
       const std::int64_t bytes =
-          elements * problem.elementBytes() + (maxStripRows + rows + window.size[Y] + slab + 8) * 8;
+          elements * problem.elementBytes() + (tallestStrip + rows + window.size[Y] + slab + 8) * 8;
       if (bytes <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
     }
   }
@@ -51,13 +51,13 @@ Answer denseGpu(const Problem& problem) {
                             {"TAPS_Y", taps[Y]},
                             {"TAPS_X", taps[X]},
                             {"SLAB", slab},
-                            {"MAX_STRIP_ROWS", maxStripRows},
+                            {"MAX_STRIP_ROWS", tallestStrip},
                             {"PREFETCH", prefetches ? 1 : 0},
                             {"FLIPPED", dense.flipped ? 1 : 0}},
                 .fields = {{"taps", taps}}};
   addWindow(kernel, dense.window, dense.border);
   spreadColumns(kernel, *tiling, problem.shape(), Y,
-                prefetches ? fillingStripRows(problem, *tiling, Y, maxStripRows) : tiling->rows);
+                prefetches ? fillingStripRows(problem, *tiling, Y, tallestStrip) : tiling->rows);
   // Each term also takes its share of a read from local memory.
   const double termCost = (1 + 3.0 / static_cast<double>(slab)) / tiling->yield(problem.shape()[Channel]);
   return Offer{{kernel}, std::max(passCost, termCost * static_cast<double>(dense.window.elements()))};

@@ -15,7 +15,7 @@ constexpr std::int64_t windowBytes = 4 * 97;
 constexpr std::int64_t maxTapsX = 129;
 
 /// Registers hold narrow integers as int.
-std::int64_t sampleBytes(const Problem& problem) { return std::max<std::int64_t>(4, problem.elementBytes()); }
+std::int64_t registerBytes(const Problem& problem) { return std::max<std::int64_t>(4, problem.elementBytes()); }
 std::string sampleCode(Type type) {
   return type == Type::U32 ? "uint" : isInteger(type) ? "int" : isDouble(type) ? "double" : "float";
 }
@@ -39,13 +39,15 @@ bool readsSeveralArrays(const Dataflow& flow, NodeId input) {
 std::optional<ColumnTiling> fittingTiling(const Problem& problem, const SeparablePass& pass) {
   const std::int64_t taps = pass.window.size[pass.along];
   const std::int64_t rows =
-      sampleBytes(problem) > 4 || taps > 65 || readsSeveralArrays(problem.flow, pass.input) ? 8 : 16;
+      registerBytes(problem) > 4 || taps > 65 || readsSeveralArrays(problem.flow, pass.input) ? 8 : 16;
   // With a tall window's registers, a group of 512 would have a multiprocessor to itself, or not fit at all.
-  const std::size_t preferred = taps * sampleBytes(problem) <= 4 * (problem.shape()[Channel] > 1 ? 65 : 33) ? 512 : 256;
+  const std::size_t preferred =
+      taps * registerBytes(problem) <= 4 * (problem.shape()[Channel] > 1 ? 65 : 33) ? 512 : 256;
   for (auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));; largest /= 2) {
     const ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], pass.window.size[X], rows, largest);
     if (tiling.groupSize == 0) return {};
-    const std::int64_t bytes = (rowPitch(tiling) + 2) * rows * sampleBytes(problem) + (maxStripRows + rows + taps) * 8;
+    const std::int64_t bytes =
+        (rowPitch(tiling) + 2) * rows * registerBytes(problem) + (maxStripRows + rows + taps) * 8;
     if (bytes <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
   }
 }
@@ -65,7 +67,7 @@ Answer separableGpu(const Problem& problem) {
   for (const SeparablePass& pass : splitSeparable(problem, AxesPerPass::XAndAnother)) {
     const std::int64_t tapsAlong = pass.window.size[pass.along];
     const std::int64_t tapsX = pass.window.size[X];
-    if (tapsAlong * sampleBytes(problem) > windowBytes || tapsX > maxTapsX) {
+    if (tapsAlong * registerBytes(problem) > windowBytes || tapsX > maxTapsX) {
       return Declined{fmt::format("a window of {} by {} outgrows the registers", tapsAlong, tapsX)};
     }
     const std::optional<ColumnTiling> tiling = fittingTiling(problem, pass);

@@ -20,7 +20,7 @@ double whiteOf(const Storage& storage) {
   return storage.white != 0 ? storage.white : isInteger(storage.type) ? facts(storage.type).highest : 1;
 }
 
-Storage withAlpha(Storage storage) {
+Storage alphaStorage(Storage storage) {
   storage.flags = CLFILTER_LAYOUT_ALPHA;
   return storage;
 }
@@ -77,7 +77,7 @@ TEST_P(PointChain, IsOneLaunchForAnySizeAndStrides) {
   for (const auto& [type, channels, packed] : formats) {
     Storage from = random.storage(type, packed);
     const Storage to = random.storage(type, packed);
-    if (channels != 3) from = withAlpha(from);
+    if (channels != 3) from = alphaStorage(from);
     for (const Dims& dims : {Dims({1, 1}, channels), Dims({47, 75}, channels, 2), Dims({2, 3, 1031}, channels)}) {
       const JobInput input = photograph(dims, from, random);
       const Job job{
@@ -101,7 +101,7 @@ TEST(PointFilters, KeepDoublePrecision) {
 
 TEST(Grayscale, HasEveryMethod) {
   Random random;
-  for (const JobInput& input : {photograph(Dims({21, 45}, 4), withAlpha({.type = U16, .white = 4095}), random),
+  for (const JobInput& input : {photograph(Dims({21, 45}, 4), alphaStorage({.type = U16, .white = 4095}), random),
                                 photograph(Dims({5, 45}), {F32}, random)}) {
     std::vector<std::pair<std::string, Picture>> stages;
     for (const std::string method : {"rec709_luma", "rec601_luma", "rec709_luminance", "rec601_luminance", "average",
@@ -114,7 +114,7 @@ TEST(Grayscale, HasEveryMethod) {
 
 TEST(Grayscale, HandsAlphaToTheNextStage) {
   Random random;
-  const JobInput input = photograph(Dims({7, 9}, 4), withAlpha({F32}), random);
+  const JobInput input = photograph(Dims({7, 9}, 4), alphaStorage({F32}), random);
   EXPECT_TRUE(shows({"grayscale | modulate brightness=50", {input}},
                     modulate(grayscale(pictureOf(input), "rec709_luma"), 50, 100, 100)));
 }
@@ -136,10 +136,10 @@ TEST(Function, HasEveryKind) {
 TEST(Composite, HasEveryOperatorForUnlikeImages) {
   Random random;
   const std::vector<std::vector<JobInput>> pairs{
-      {photograph(Dims({19, 33}, 4, 2), withAlpha({F32}), random),
-       photograph(Dims({19, 33}, 4, 2), withAlpha({U8}), random)},
-      {photograph(Dims({19, 33}, 3, 2), {U8}, random), photograph(Dims({11, 40}, 4), withAlpha({F16}), random)},
-      {photograph(Dims({2, 9, 33}, 4), withAlpha({U16}), random), photograph(Dims({1, 20}), {F32}, random)}};
+      {photograph(Dims({19, 33}, 4, 2), alphaStorage({F32}), random),
+       photograph(Dims({19, 33}, 4, 2), alphaStorage({U8}), random)},
+      {photograph(Dims({19, 33}, 3, 2), {U8}, random), photograph(Dims({11, 40}, 4), alphaStorage({F16}), random)},
+      {photograph(Dims({2, 9, 33}, 4), alphaStorage({U16}), random), photograph(Dims({1, 20}), {F32}, random)}};
   for (const std::vector<JobInput>& inputs : pairs) {
     const auto expected = [&](const Composition& how) {
       return composite(pictureOf(inputs[0]), pictureOf(inputs[1]), how);
@@ -176,7 +176,7 @@ TEST(Levels, TreatEachImageByItself) {
 
 TEST(Levels, MapEachChannelAndLeaveNanOut) {
   Random random;
-  JobInput input = photograph(Dims({37, 41}, 4, 2), withAlpha(random.storage(F32, false)), random);
+  JobInput input = photograph(Dims({37, 41}, 4, 2), alphaStorage(random.storage(F32, false)), random);
   for (std::size_t i = 0; i < input.values.values.size(); ++i) {
     if (random.oneIn(9) || (i < 37 * 41 * 4 && i % 4 == 1)) input.values.values[i] = NAN;
     if (random.oneIn(50)) input.values.values[i] *= random.pick({-1, 65536});

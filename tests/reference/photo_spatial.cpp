@@ -12,7 +12,7 @@
 namespace reference {
 namespace {
 
-constexpr std::size_t yDim = xDim - 1;
+constexpr std::size_t rowDim = xDim - 1;
 
 double bell(double x, double sigma) { return std::exp(-x * x / (2 * sigma * sigma)); }
 
@@ -52,7 +52,7 @@ Result weightedSums(const Photo& photo, const std::function<double(const Array&,
 }
 
 double clamped(const Array& array, Index at, double y, double x) {
-  at[yDim] = std::clamp<std::int64_t>(std::llround(y), 0, array.dims.lengths[yDim] - 1);
+  at[rowDim] = std::clamp<std::int64_t>(std::llround(y), 0, array.dims.lengths[rowDim] - 1);
   at[xDim] = std::clamp<std::int64_t>(std::llround(x), 0, array.dims.lengths[xDim] - 1);
   return array[at];
 }
@@ -70,9 +70,9 @@ Array hullStep(const Array& v, std::int64_t dx, std::int64_t dy, double sign) {
   const auto rise = [&](const Array& array, const Index& at, std::int64_t side) {
     Index next = at;
     next[xDim] += side * dx;
-    next[yDim] += side * dy;
+    next[rowDim] += side * dy;
     const auto inside = [&](std::size_t dim) { return next[dim] >= 0 && next[dim] < array.dims.lengths[dim]; };
-    return sign * ((inside(xDim) && inside(yDim) ? array[next] : 0) - array[at]);
+    return sign * ((inside(xDim) && inside(rowDim) ? array[next] : 0) - array[at]);
   };
   const auto moved = [&](double sample, bool moves) { return moves ? stored(sample + sign * e, F32) : sample; };
   const Array g = tabulate(v.dims, [&](const Index& at) { return moved(v[at], rise(v, at, 1) >= 2 * e); });
@@ -90,7 +90,7 @@ Result blur(const Photo& photo, double radius, double sigma) {
   }
   taps = normalised(taps);
   return weighted(
-      photo, [&](const Result& input) { return along(along(input, xDim, taps, "nearest"), yDim, taps, "nearest"); });
+      photo, [&](const Result& input) { return along(along(input, xDim, taps, "nearest"), rowDim, taps, "nearest"); });
 }
 
 Result unsharpMask(const Photo& photo, double radius, double sigma, double gain, double threshold) {
@@ -111,7 +111,7 @@ Result motionBlur(const Photo& photo, double radius, double sigma, double degree
   return weightedSums(photo, [&](const Array& array, const Index& at) {
     double sum = 0;
     for (int i = 0; i < count; ++i) {
-      sum += taps[i] * clamped(array, at, static_cast<double>(at[yDim]) + std::ceil(i * std::sin(angle) - 0.5),
+      sum += taps[i] * clamped(array, at, static_cast<double>(at[rowDim]) + std::ceil(i * std::sin(angle) - 0.5),
                                static_cast<double>(at[xDim]) + std::ceil(i * std::cos(angle) - 0.5));
     }
     return sum;
@@ -120,11 +120,11 @@ Result motionBlur(const Photo& photo, double radius, double sigma, double degree
 
 Result rotationalBlur(const Photo& photo, double degrees) {
   const Index& lengths = photo.samples.dims.lengths;
-  const double cx = static_cast<double>(lengths[xDim] - 1) / 2, cy = static_cast<double>(lengths[yDim] - 1) / 2;
+  const double cx = static_cast<double>(lengths[xDim] - 1) / 2, cy = static_cast<double>(lengths[rowDim] - 1) / 2;
   const double angle = std::abs(std::numbers::pi * degrees / 180), rho = std::hypot(cx, cy);
   const int n = static_cast<int>(4 * angle * std::sqrt(rho) + 2);
   return weightedSums(photo, [&](const Array& array, const Index& at) -> double {
-    const double u = static_cast<double>(at[xDim]) - cx, v = static_cast<double>(at[yDim]) - cy, d = std::hypot(u, v);
+    const double u = static_cast<double>(at[xDim]) - cx, v = static_cast<double>(at[rowDim]) - cy, d = std::hypot(u, v);
     const int stride = d == 0 ? 1 : std::clamp(static_cast<int>(rho / d + 1e-11), 1, n - 1);
     const auto nearTie = [&](double place) { return std::abs(place - std::floor(place) - 0.5) < 3e-7 * d; };
     double sum = 0, count = 0;
@@ -150,7 +150,7 @@ Result despeckle(const Photo& photo) {
 Result localContrast(const Photo& photo, double radius, double strength) {
   const Array& samples = photo.samples;
   const Index& lengths = samples.dims.lengths;
-  const int w = static_cast<int>(static_cast<double>(std::max(lengths[yDim], lengths[xDim])) * 0.002 * radius);
+  const int w = static_cast<int>(static_cast<double>(std::max(lengths[rowDim], lengths[xDim])) * 0.002 * radius);
   Taps tent;
   for (int j = -w; j <= w; ++j) tent.push_back((w + 1.0 - std::abs(j)) / ((w + 1) * (w + 1)));
   const Array luma = tabulate(samples.dims, [&](Index at) {
@@ -160,7 +160,7 @@ Result localContrast(const Photo& photo, double radius, double strength) {
     };
     return lengths[channelDim] < 3 ? channel(0) : 0.212656 * channel(0) + 0.715158 * channel(1) + 0.072186 * channel(2);
   });
-  const Array mean = along(along(luma, yDim, tent, "nearest"), xDim, tent, "mirror").value;
+  const Array mean = along(along(luma, rowDim, tent, "nearest"), xDim, tent, "mirror").value;
   return colourOnly(photo, [&](const Index& at) {
     return luma[at] == 0 ? samples[at] : samples[at] * (luma[at] + (luma[at] - mean[at]) * strength / 100) / luma[at];
   });
@@ -170,11 +170,11 @@ Result waveletDenoise(const Photo& photo, double threshold, double softness) {
   const Dims& dims = photo.samples.dims;
   const std::array noise{0.8002, 0.2735, 0.1202, 0.0585, 0.0291};
   Array low = photo.samples, details(dims);
-  for (std::size_t level = 0; level < 5 && (1 << level) < std::min(dims.lengths[yDim], dims.lengths[xDim]); ++level) {
+  for (std::size_t level = 0; level < 5 && (1 << level) < std::min(dims.lengths[rowDim], dims.lengths[xDim]); ++level) {
     Taps hat((2 << level) + 1);
     hat.front() = hat.back() = 0.25;
     hat[1 << level] = 0.5;
-    const Array lower = along(along(low, xDim, hat, "mirror"), yDim, hat, "mirror").value;
+    const Array lower = along(along(low, xDim, hat, "mirror"), rowDim, hat, "mirror").value;
     const double limit = threshold * photo.white * noise[level];
     details = tabulate(dims, [&](const Index& at) {
       const double detail = low[at] - lower[at];

@@ -27,7 +27,7 @@ void checkVariant(Variant variant, const std::string& solver, const std::vector<
 }
 
 /// Several tiles along each axis, and then small arrays, down to one element.
-std::vector<Axes> drawShapes(std::size_t rank, Random& random) {
+std::vector<Axes> drawRankShapes(std::size_t rank, Random& random) {
   const std::vector<std::vector<Axes>> large{{{5003}}, {{9, 600}, {150, 40}}, {{3, 5, 270}, {36, 20, 18}}};
   std::vector<Axes> shapes = large.at(rank - 1);
   for (const std::int64_t longest : {1, 2, 4, 9, 9, 17}) {
@@ -51,7 +51,7 @@ TEST_P(RankSolver, MatchesTheReference) {
   if (std::string(GetParam()).ends_with("gpu") && rounds() == 1) variants.resize(2);
   Random random;
   for (const Variant& variant : variants) {
-    checkVariant(variant, GetParam(), drawShapes(variant.window.size(), random), random);
+    checkVariant(variant, GetParam(), drawRankShapes(variant.window.size(), random), random);
   }
   for (int round = 1; round < rounds(); ++round) {
     Variant variant{.solver = "", .window = Axes(random.integer(1, 3)), .border = random.pick(borderModes)};
@@ -60,7 +60,7 @@ TEST_P(RankSolver, MatchesTheReference) {
     variant.from = random.pick(realTypes);
     variant.packedRows = !random.oneIn(3);
     variant.inPlace = random.oneIn(5);
-    checkVariant(variant, GetParam(), drawShapes(variant.window.size(), random), random);
+    checkVariant(variant, GetParam(), drawRankShapes(variant.window.size(), random), random);
   }
 }
 
