@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* kSum = "separable x=1,1,1 border=constant";
+constexpr const char* kSumPipeline = "separable x=1,1,1 border=constant";
 
 class ClientPlanFiles : public ClientTest {
  protected:
@@ -27,7 +27,7 @@ class ClientPlanFiles : public ClientTest {
 };
 
 TEST_F(ClientPlanFiles, ASavedPlanServesAnotherSizeAndType) {
-  const NpyContents first = result(kSum, {floats, "--save-plan", plan});
+  const NpyContents first = result(kSumPipeline, {floats, "--save-plan", plan});
   EXPECT_EQ(result(fromPlan, {floats}).data, first.data);
   const NpyContents other = result(fromPlan, {bytes});
   EXPECT_EQ(other.shape, "(2, 2)");
@@ -35,7 +35,7 @@ TEST_F(ClientPlanFiles, ASavedPlanServesAnotherSizeAndType) {
 }
 
 TEST_F(ClientPlanFiles, TheTypeAndOptionsAreSavedAndCanBeOverridden) {
-  result(kSum, {floats, "--save-plan", plan, "--type", "u8", "--solver", "separable_general"});
+  result(kSumPipeline, {floats, "--save-plan", plan, "--type", "u8", "--solver", "separable_general"});
   EXPECT_THAT(result(fromPlan, {bytes}).values<std::uint8_t>(), ElementsAre(3, 3, 255, 255));
   EXPECT_THAT(result(fromPlan, {bytes, "--type", "f32", "--solver", "auto"}).values<float>(),
               ElementsAre(3, 3, 300, 300));
@@ -67,7 +67,7 @@ TEST_F(ClientPlanFiles, BadFilesAndCommandLinesAreRefused) {
   expectRefusal({floats, "--save-plan", directory / "absent/plan.json"}, "out.npy", "absent/plan.json");
   expectRefusal({floats, "--save-plan", floats}, "out.npy", "also an input or the output");
   expectRefusal({floats, "--save-plan", directory / "./out.npy"}, "out.npy", "also an input or the output");
-  EXPECT_EQ(client({"explain", kSum, "--plan", plan, "--shape", "9"}).status, 2);
+  EXPECT_EQ(client({"explain", kSumPipeline, "--plan", plan, "--shape", "9"}).status, 2);
   EXPECT_EQ(client({"explain", "--shape", "9"}).status, 2);
 }
 
