@@ -11,7 +11,7 @@ from .data import Image
 from .opencl import Queue
 from .timing import wall_ms
 
-TYPE_NUMBERS = {"u8": 1, "u16": 2, "f32": 7}
+TYPE_NUMBERS = {"u8": 1, "u16": 2, "f32": 7, "c64": 9, "c128": 10}
 
 
 class Layout(ctypes.Structure):

@@ -17,13 +17,14 @@ from .ours import Ours
 from .peers.panel import PEERS, Panel
 from .photo_filters import photo_filters
 from .reference import Reference
-from .report import figure, markdown
+from .report import figure, markdown, progress
 from .results import Results
 from .rows import Row, all_rows, select_rows
 
 GPU_SIDES = (8192, 512)
 CPU_SIDES = (4096, 256)
 GPU_PHOTO_SIDE, CPU_PHOTO_SIDE = 4096, 1024
+GPU_PATIENCE_S, CPU_PATIENCE_S = 20, 120
 MAGICK = "libMagickWand-7.Q16HDRI.so.10"
 LIBRARY = "library/libclfilter.so"
 ENQUEUE_PROGRAM = "bin/clfilter-enqueue-cost"
@@ -40,12 +41,13 @@ def make_parser() -> argparse.ArgumentParser:
     add("--rows", type=comma_list, metavar="LIST", help="such as G2,C3,U (default: all)")
     add("--peers", type=comma_list, metavar="LIST", help=f"of {', '.join(PEERS)} (default: those for the device)")
     add("--no-peers", dest="peers", action="store_const", const=[], help="time only clfilter and the copy")
+    add("--patience", type=int, metavar="SECONDS", help="when to give a peer up (default: 20, or 120 on a CPU)")
     add("--no-overheads", dest="overheads", action="store_false", help="skip the overheads and keep the usual caches")
     add("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
     add("--magick", default=MAGICK, metavar="FILE", help="ImageMagick 7's MagickWand library, for --photo on a CPU")
     add("--solver", default="auto", metavar="LIST", help="solvers to force")
     add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
-    add("--json", type=Path, metavar="FILE", help="also write the measurements to this file")
+    add("--json", type=Path, metavar="FILE", help="also write the measurements to this file, after each row")
     build = Path(__file__).parents[2] / "build"
     add("--build", type=Path, default=build, metavar="DIR", help="CMake's build folder")
     return parser
@@ -60,29 +62,43 @@ def describe(device: Device, ours: Ours, solver: str) -> dict[str, str]:
     }
 
 
+def save(results: Results, file: Path | None) -> None:
+    if file:
+        file.write_text(json.dumps(dataclasses.asdict(results), indent=1) + "\n")
+
+
+def start_panel(options: argparse.Namespace, device: Device, rows: list[Row], data: RandomData) -> Panel:
+    suited = [name for name, kind in PEERS.items() if kind.for_cpu == device.is_cpu]
+    names = {name for row in rows for name in row.peers}.intersection(
+        suited if options.peers is None else options.peers
+    )
+    patience_s = options.patience or (CPU_PATIENCE_S if device.is_cpu else GPU_PATIENCE_S)
+    return Panel(names, device, data, options.build, patience_s)
+
+
 def measure_rows(options: argparse.Namespace, device: Device, rows: list[Row], data: RandomData) -> Results:
     start = time.perf_counter()
-    suited = [name for name, kind in PEERS.items() if kind.on_host == device.is_cpu]
     with ExitStack() as stack:
-        panel = Panel(suited if options.peers is None else options.peers, device, data)
+        panel = start_panel(options, device, rows, data)
         stack.callback(panel.stop)
         ours = Ours(options.build / LIBRARY, stack.enter_context(Queue(device)), options.solver)
-        data.generate([row.work.inputs for row in rows])
+        data.generate([row.work.random_inputs for row in rows])
         results = Results(device.is_cpu, describe(device, ours, options.solver) | panel.versions())
         for row in rows:
-            inputs = data.arrays(row.work.inputs)
+            inputs = row.work.arrays(data)
             reference = Reference(row.work, inputs)
             try:
                 result = results.rows[row.name] = ours.measure(row, inputs, reference)
             except RuntimeError as error:
                 results.failures.append(f"{row.name}: {error}")
-                continue
-            if result.error:
-                results.failures.append(f"{row.name}: the output {result.error}")
-            result.peers = panel.measure(row.work, reference) if row.gpu_goals else {}
-            times = {"clfilter": result.ms, "copy": result.copy_ms} | {t: p.ms for t, p in result.peers.items()}
-            progress = ", ".join(f"{title} {figure(ms)}" for title, ms in times.items() if ms is not None)
-            print(f"[{time.perf_counter() - start:3.0f} s] {row.name}: {progress} ms", file=sys.stderr)
+                line = str(error)
+            else:
+                if result.error:
+                    results.failures.append(f"{row.name}: the output {result.error}")
+                result.peers = panel.measure(row.peers, row.work, reference)
+                line = progress(row, results)
+            print(f"[{time.perf_counter() - start:3.0f} s] {row.name}: {line}", file=sys.stderr)
+            save(results, options.json)
     return results
 
 
@@ -108,6 +124,7 @@ def run_photo(options: argparse.Namespace, device: Device, data: RandomData) -> 
             if result.error:
                 results.failures.append(f"{work.title}: the output {result.error}")
             print(f"{work.title}: {figure(result.ms)} ms", file=sys.stderr)
+            save(results, options.json)
     print("\n".join(photo_table.markdown(works, results)).rstrip())
     return results
 
@@ -143,8 +160,7 @@ def run(options: argparse.Namespace, folder: Path) -> Results:
     if options.overheads:
         overheads.use_empty_caches(folder)
     results = (run_photo if options.photo else run_rows)(options, choose_device(options.device), RandomData(folder))
-    if options.json:
-        options.json.write_text(json.dumps(dataclasses.asdict(results), indent=1) + "\n")
+    save(results, options.json)
     return results
 
 

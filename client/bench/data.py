@@ -1,6 +1,7 @@
 """The arrays that rows work on, and their random contents."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-TYPES: dict[str, np.dtype[Any]] = {"u8": np.dtype("uint8"), "u16": np.dtype("uint16"), "f32": np.dtype("float32")}
+TYPES = {"u8": "uint8", "u16": "uint16", "f32": "float32", "c64": "complex64", "c128": "complex128"}
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,15 @@ class Image:
     type: str
     shape: tuple[int, ...]
     channels: int = 1
+    signed: bool = False  # of its random floats: a transform's input needs a mean of 0, or one bin outweighs all others
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return TYPES[self.type]
+        return np.dtype(TYPES[self.type])
+
+    @property
+    def is_integer(self) -> bool:
+        return self.dtype.kind == "u"
 
     @property
     def array_shape(self) -> tuple[int, ...]:
@@ -44,27 +50,35 @@ class Image:
 
 @dataclass(frozen=True)
 class RandomData:
-    """One file of random numbers for each type, of which every process maps what it needs."""
+    """One file for each kind of random numbers, of which every process maps what it needs."""
 
     folder: Path
 
     def generate(self, inputs_of_rows: Sequence[Sequence[Image]]) -> None:
-        """Floats are uniform from 0 to 1, integers over their type's range."""
+        """Integers are uniform over their type's range, and floats from 0 to 1, or from -0.5 to 0.5 if signed."""
         generator = np.random.default_rng(1)
-        for name, dtype in TYPES.items():
-            count = max(sum(image.elements for image in inputs if image.type == name) for inputs in inputs_of_rows)
-            if name == "f32":
-                generator.random(count, np.float32).tofile(self.folder / name)
-            else:
-                generator.integers(2**64, size=count * dtype.itemsize // 8 + 1, dtype=np.uint64).tofile(
-                    self.folder / name
-                )
+        needs: Counter[Path] = Counter()
+        for inputs in inputs_of_rows:
+            needs |= sum((Counter({self._file(image): image.nbytes}) for image in inputs), Counter[Path]())
+        for file, image in {self._file(image): image for inputs in inputs_of_rows for image in inputs}.items():
+            if image.is_integer:
+                generator.integers(2**64, size=needs[file] // 8 + 1, dtype=np.uint64).tofile(file)
+                continue
+            real = np.finfo(image.dtype).dtype
+            numbers = generator.random(needs[file] // real.itemsize, real)
+            if image.signed:
+                numbers -= 0.5
+            numbers.tofile(file)
 
     def arrays(self, inputs: Sequence[Image]) -> list[Array]:
-        used = dict.fromkeys(TYPES, 0)
+        used: Counter[Path] = Counter()
         arrays = []
         for image in inputs:
-            mapped = np.memmap(self.folder / image.type, image.dtype, "r", used[image.type], image.array_shape)
-            arrays.append(np.asarray(mapped))
-            used[image.type] += image.nbytes
+            file = self._file(image)
+            arrays.append(np.asarray(np.memmap(file, image.dtype, "r", used[file], image.array_shape)))
+            used[file] += image.nbytes
         return arrays
+
+    def _file(self, image: Image) -> Path:
+        numbers = "integers" if image.is_integer else np.finfo(image.dtype).dtype.name
+        return self.folder / (f"signed-{numbers}" if image.signed else numbers)

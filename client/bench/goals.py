@@ -18,10 +18,17 @@ class Goal(Protocol):
 
 @dataclass(frozen=True)
 class AheadOfPeer:
+    """Of the fastest, unless one is named."""
+
     factor: float
+    peer: str = ""
 
     def judge(self, result: RowResult, rows: Mapping[str, RowResult]) -> Verdict:
-        return Verdict(f"{self.factor}x peer", None if result.lead is None else result.lead >= self.factor)
+        required = f"{self.factor}x {self.peer or 'peer'}"
+        lead = result.lead_over(self.peer) if self.peer else result.lead
+        if lead is None:
+            return Verdict(required, None)
+        return Verdict(required if lead == result.lead else f"{required} (is {lead:.2f}x)", lead >= self.factor)
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,7 @@ class OneLaunch:
 
 
 CPU_ROW_GOAL = AheadOfPeer(0.8)
+CPU_TRANSFORM_GOAL = AheadOfPeer(2, "clFFT")
 CPU_MEAN_LEAD = 1.5
 CPU_CACHED_BAKE_SPEEDUP = 20
 GPU_CACHED_BAKE_MS = 50

@@ -6,9 +6,7 @@ from contextlib import ExitStack
 from ctypes import byref, c_char_p, c_int, c_size_t, c_ubyte, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 
-import numpy as np
-
-from .data import Array, Image
+from .data import Array
 
 PLATFORM_NAME = 0x0902
 DEVICE_TYPE, DEVICE_MAX_COMPUTE_UNITS = 0x1000, 0x1002
@@ -139,8 +137,7 @@ class Queue(ExitStack):
     def write(self, buffer: c_void_p, offset: int, array: Array) -> None:
         self._transfer("clEnqueueWriteBuffer", buffer, offset, array)
 
-    def read(self, buffer: c_void_p, offset: int, image: Image) -> Array:
-        array = np.empty(image.array_shape, image.dtype)
+    def read(self, buffer: c_void_p, offset: int, array: Array) -> Array:
         self._transfer("clEnqueueReadBuffer", buffer, offset, array)
         return array
 

@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from ctypes import c_uint, c_void_p
 from pathlib import Path
 
+import numpy as np
+
 from . import opencl
 from .clfilter import Buffer, Library, Plan
 from .data import Array
@@ -81,7 +83,7 @@ class Ours:
             for buffer, array in zip(job.inputs, inputs, strict=True):
                 self._queue.write(job.source, buffer.offset, array)
             ms = self._device_ms(job.enqueue, job.launches)
-            output = self._queue.read(job.target, offset, work.output)
+            output = self._queue.read(job.target, offset, np.empty(work.output.array_shape, work.output.dtype))
             result = RowResult(
                 work=f"{work.title}, {work.inputs[0]}" + (f", at a {offset}-byte offset" if offset else ""),
                 elements=work.inputs[0].elements,

@@ -33,19 +33,19 @@ class Reference:
         self.points, self.expected = points[decided], expected[decided]
         inside = (self.points >= work.reach) & (self.points + work.reach < self.output.shape)
         self.inner = np.asarray(inside.all(axis=1))
-        if self.output.type != "f32":
+        if self.output.is_integer:
             self.expected = np.clip(np.rint(self.expected), 0, np.iinfo(self.output.dtype).max)
 
     def sample(self, output: Array) -> Array:
         pixels = output.reshape(*self.output.shape, self.output.channels)
-        return np.asarray(pixels[tuple(self.points.T)], np.float64)
+        return np.asarray(pixels[tuple(self.points.T)], np.result_type(pixels, np.float64))
 
     def difference(self, samples: Array) -> str | None:
         """How the samples miss the library's accuracy, if they do."""
         error = self._error(samples, np.ones_like(self.inner))
         if error <= self.tolerance:
             return None
-        amount = f"{error:.1e} (relative L2)" if self.output.type == "f32" else f"up to {error:.0f}"
+        amount = f"up to {error:.0f}" if self.output.is_integer else f"{error:.1e} (relative L2)"
         only_borders = self.inner.any() and self._error(samples, self.inner) <= self.tolerance
         return f"differs from the reference by {amount}" + (", at the borders only" if only_borders else "")
 
@@ -56,6 +56,6 @@ class Reference:
 
     def _error(self, samples: Array, chosen: Array) -> float:
         actual, expected = samples[chosen], self.expected[chosen]
-        if self.output.type == "f32":
-            return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))
-        return float(np.abs(actual - expected).max())
+        if self.output.is_integer:
+            return float(np.abs(actual - expected).max())
+        return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))

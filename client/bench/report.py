@@ -26,10 +26,32 @@ def peer_cell(peer: PeerResult) -> str:
     return ("-" if peer.ms is None else figure(peer.ms)) + (" †" if peer.notes else "")
 
 
+def judgement(row: Row, results: Results) -> tuple[str, str]:
+    """What is required, and whether it is met."""
+    result = results.rows[row.name]
+    verdicts = [goal.judge(result, results.rows) for goal in (row.cpu_goals if results.on_cpu else row.gpu_goals)]
+    met = "**WRONG**" if result.error else outcome(*(verdict.met for verdict in verdicts))
+    return " and ".join(verdict.required for verdict in verdicts), met
+
+
+def progress(row: Row, results: Results) -> str:
+    """A row's result by itself, which survives a run that is cut short."""
+    result = results.rows[row.name]
+    times = {"clfilter": result.ms, "copy": result.copy_ms} | {title: peer.ms for title, peer in result.peers.items()}
+    required, met = judgement(row, results)
+    parts = [
+        ", ".join(f"{title} {figure(ms)}" for title, ms in times.items() if ms is not None) + " ms",
+        f"launches {result.launches}",
+        f"lead {result.lead:.2f}x" if result.lead else "",
+        f"{required}: {met}" if required else "",
+        result.error,
+        *(f"{title}: {note}" for title, peer in result.peers.items() for note in peer.notes),
+    ]
+    return "; ".join(filter(None, parts))
+
+
 def row_cells(row: Row, results: Results, peers: Sequence[str]) -> list[str]:
     result = results.rows[row.name]
-    required = [goals.CPU_ROW_GOAL] if results.on_cpu and row.gpu_goals else row.gpu_goals
-    verdicts = [goal.judge(result, results.rows) for goal in required]
     return [
         row.name,
         result.work,
@@ -38,8 +60,7 @@ def row_cells(row: Row, results: Results, peers: Sequence[str]) -> list[str]:
         *(peer_cell(result.peers.get(title, PeerResult())) for title in peers),
         "-" if result.lead is None else f"{result.lead:.2f}x",
         f"{result.copy_ms / result.ms:.0%}",
-        " and ".join(verdict.required for verdict in verdicts),
-        "**WRONG**" if result.error else outcome(*(verdict.met for verdict in verdicts)),
+        *judgement(row, results),
         str(result.launches),
         str(result.scratch_bytes),
     ]
@@ -51,7 +72,7 @@ def cpu_summary(rows: dict[str, RowResult]) -> Iterator[str]:
         mean = statistics.geometric_mean(leads.values())
         worst = min(leads, key=lambda name: leads[name])
         yield (
-            f"Against the fastest peer, the geometric mean of {len(leads)} rows is {mean:.2f}x "
+            f"Against the fastest peer, the geometric mean of {len(leads)} filter rows is {mean:.2f}x "
             f"({goals.CPU_MEAN_LEAD}x required: {outcome(mean >= goals.CPU_MEAN_LEAD)}). "
             f"The worst row is {worst}, at {leads[worst]:.2f}x."
         )
@@ -123,7 +144,8 @@ def markdown(rows: Sequence[Row], results: Results) -> Iterator[str]:
         lines = [row_cells(row, results, peers) for row in rows if row.name in results.rows]
         yield from table([*header, "launches", "scratch bytes"], lines)
     if results.on_cpu:
-        yield from cpu_summary(results.rows)
+        filters = {row.name for row in rows if goals.CPU_ROW_GOAL in row.cpu_goals}
+        yield from cpu_summary({name: result for name, result in results.rows.items() if name in filters})
     yield from peer_remarks(results.rows)
     yield from overheads(results)
     yield from (f"- **Failed**: {failure}" for failure in results.failures)

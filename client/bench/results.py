@@ -29,6 +29,10 @@ class RowResult:
         """The fastest peer's time over ours."""
         return min((peer.ms / self.ms for peer in self.peers.values() if peer.ms is not None), default=None)
 
+    def lead_over(self, peer: str) -> float | None:
+        ms = self.peers.get(peer, PeerResult()).ms
+        return None if ms is None else ms / self.ms
+
 
 @dataclass
 class Restart:

@@ -3,17 +3,48 @@
 from dataclasses import dataclass
 
 from .data import Image
-from .goals import AheadOfPeer, Goal, OneLaunch, ShareOfCopy, TimeOfRow
+from .fourier_works import RichardsonLucy, Transform
+from .goals import CPU_ROW_GOAL, CPU_TRANSFORM_GOAL, AheadOfPeer, Goal, OneLaunch, ShareOfCopy, TimeOfRow
 from .photo_works import Equalize, Halve, UnsharpMask
 from .works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, UnfusedWorkflow, Work, Workflow
+
+FILTER_PEERS = ("npp", "opencv-opencl", "cupy", "opencv", "libvips")
+TRANSFORM_PEERS = ("cufft", "clfft", "fftw", "vkfft")
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
     work: Work
-    gpu_goals: list[Goal]  # none for a row that only serves as another's baseline, which has no peers either
+    gpu_goals: list[Goal]  # none for a row that only serves as another's baseline
     offset: int = 0  # of our input and output in their buffers, in bytes
+    peers: tuple[str, ...] = FILTER_PEERS
+    cpu_goals: tuple[Goal, ...] = (CPU_ROW_GOAL,)
+
+
+def transform_rows(side: int, volume_side: int) -> list[Row]:
+    """On a GPU the batches have 2^25 points and the single transforms 2^24. On a CPU all have 2^22 to 2^24."""
+
+    def row(name: str, kind: str, shape: tuple[int, ...], rank: int, lead: float) -> Row:
+        work = Transform(Image(kind, shape, signed=True), rank)
+        return Row(name, work, [AheadOfPeer(lead, "cuFFT")], peers=TRANSFORM_PEERS, cpu_goals=(CPU_TRANSFORM_GOAL,))
+
+    points = side * side // 2
+    long = min(points, 2**20)
+    square, cube = (side // 2,) * 2, (min(volume_side, 256),) * 3
+    return [
+        row("F1-1024", "c64", (points // 1024, 1024), 1, 0.9),
+        row("F1-4096", "c64", (points // 4096, 4096), 1, 0.9),
+        row("F1-1000", "c64", (points // 1024, 1000), 1, 0.9),
+        row("F2-prime", "c64", (points // 1024, 1009), 1, 0.6),
+        row("F2-long", "c64", (points // long, long), 1, 0.6),
+        row("F3-2d", "c64", square, 2, 0.8),
+        row("F3-3d", "c64", cube, 3, 0.8),
+        row("FR-1024", "f32", (points // 1024, 1024), 1, 0.9),
+        row("FR-2d", "f32", square, 2, 0.8),
+        row("FD-1024", "c128", (points // 1024, 1024), 1, 0.9),
+        row("FD-2d", "c128", square, 2, 0.8),
+    ]
 
 
 def all_rows(side: int, volume_side: int) -> list[Row]:
@@ -21,6 +52,7 @@ def all_rows(side: int, volume_side: int) -> list[Row]:
     u8 = Image("u8", (side, side))
     u16 = Image("u16", (side, side))
     rgba = Image("u8", (side, side), 4)
+    stack = Image("f32", (volume_side // 2, volume_side, volume_side))
     return [
         Row("G1", Gaussian(f32, 1), [AheadOfPeer(5), ShareOfCopy(0.8)]),
         Row("G2", Gaussian(f32, 2), [AheadOfPeer(5), ShareOfCopy(0.7)]),
@@ -45,10 +77,13 @@ def all_rows(side: int, volume_side: int) -> list[Row]:
         Row("P-expr", Product(f32), [ShareOfCopy(0.85)]),
         Row("P-sum", Sum(f32), [ShareOfCopy(0.85)]),
         Row("FU", Workflow(u16), [OneLaunch(), TimeOfRow("FU-separate", 1 / 1.5)]),
-        Row("FU-separate", UnfusedWorkflow(u16), []),
+        Row("FU-separate", UnfusedWorkflow(u16), [], peers=(), cpu_goals=()),
         Row("R", Halve(rgba), [AheadOfPeer(1.5)]),
         Row("S", UnsharpMask(rgba, 2), [TimeOfRow("G4", 1.3)]),
         Row("E", Equalize(u8), [AheadOfPeer(2)]),
+        *transform_rows(side, volume_side),
+        Row("C63", Convolve(f32, 63), [AheadOfPeer(3, "CuPy")], peers=("cupy", "cufft", "opencv")),
+        Row("RL", RichardsonLucy(stack, 31, 10), [AheadOfPeer(1.5)], peers=("cufft",), cpu_goals=()),
     ]
 
 

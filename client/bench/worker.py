@@ -3,11 +3,17 @@
 import contextlib
 import multiprocessing
 import os
+import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
 PATIENCE_S = 60
+START_S = 30  # more for a new process, which may load large libraries from a cold disk
+
+
+class NoAnswerError(RuntimeError):
+    pass
 
 
 def serve(connection: Connection, make: Callable[[], object]) -> None:
@@ -29,13 +35,15 @@ def summary(error: Exception) -> str:
 class Worker:
     """The process starts with the first request, and again after `stop` or a failure."""
 
-    def __init__(self, make: Callable[[], object]) -> None:
-        self._make = make
+    def __init__(self, make: Callable[[], object], patience_s: float = PATIENCE_S) -> None:
+        self._make, self._patience_s = make, patience_s
+        self._deadline = 0.0
         self._running: tuple[multiprocessing.context.SpawnProcess, Connection] | None = None
 
     def request(self, method: str, *arguments: object) -> None:
         if self._running and not self._running[0].is_alive():
             self.stop()
+        self._deadline = time.monotonic() + self._patience_s + (0 if self._running else START_S)
         if not self._running:
             # Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide platforms from a child.
             os.environ.update(os.environ)
@@ -49,11 +57,14 @@ class Worker:
             self._running[1].send((method, arguments))
 
     def answer(self) -> Any:
-        """Raises RuntimeError for any failure."""
+        """Raises RuntimeError for any failure. The patience counts from the request, so waits do not add up."""
         assert self._running
         process, connection = self._running
+        if not connection.poll(max(self._deadline - time.monotonic(), 0)):
+            self.stop()
+            raise NoAnswerError("it gave no answer in time")
         try:
-            value, failure = connection.recv() if connection.poll(PATIENCE_S) else (None, "it gave no answer in time")
+            value, failure = connection.recv()
         except (EOFError, ConnectionError):
             process.join()
             value, failure = None, f"its process ended with status {process.exitcode}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .data import Array, Image
+from .data import Array, Image, RandomData
 
 
 def windows(array: Array, points: Array, size: int) -> Array:
@@ -31,6 +31,14 @@ class Work(ABC):
         return (self.image,)
 
     @property
+    def random_inputs(self) -> tuple[Image, ...]:
+        """What `arrays` makes the inputs from."""
+        return self.inputs
+
+    def arrays(self, data: RandomData) -> list[Array]:
+        return data.arrays(self.random_inputs)
+
+    @property
     def output(self) -> Image:
         return self.image
 
@@ -42,7 +50,7 @@ class Work(ABC):
     @property
     def tolerance(self) -> float:
         """The library's promise: a relative L2 error for a float output, a difference for an integer one."""
-        return 2e-6 if self.output.type == "f32" else 1
+        return 1 if self.output.is_integer else 2e-6
 
     @property
     def plans(self) -> list[tuple[str, Image]]:

@@ -1,4 +1,4 @@
-"""CuPy's ndimage."""
+"""CuPy's ndimage and signal."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,6 +12,8 @@ from ..works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Work,
 from .cuda import CudaPeer
 from .peer import Route
 
+WIDEST_DIRECT_WINDOW = 15
+
 
 class CuPy(CudaPeer):
     def __init__(self, device: Device) -> None:
@@ -23,6 +25,8 @@ class CuPy(CudaPeer):
         match work:
             case Gaussian() | Box():
                 yield self._separable(work, self.upload(work.taps.astype(np.float32)), source, output)
+            case Convolve(size=size) if size > WIDEST_DIRECT_WINDOW:
+                yield self._fftconvolve(source, self.upload(work.weights))
             case Convolve():
                 weights = self.upload(work.flipped_weights)
                 yield Route("correlate", lambda: ndimage.correlate(source, weights, output, "nearest"))
@@ -36,6 +40,11 @@ class CuPy(CudaPeer):
                 yield Route("sum", source.sum, float)
             case Workflow():
                 yield self._workflow(work, inputs, output)
+
+    def _fftconvolve(self, source: Any, weights: Any) -> Route:
+        from cupyx.scipy.signal import fftconvolve  # slow to import, and only one row needs it
+
+        return Route("fftconvolve", lambda: fftconvolve(source, weights, "same"), self.download)
 
     def _workflow(self, work: Workflow, inputs: Sequence[Any], output: Any) -> Route:
         correct = cupy.ElementwiseKernel("T a, T b, T c", "float32 y", "y = float(a - b) / fmaxf(float(c - b), 1.0f)")

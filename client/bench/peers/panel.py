@@ -4,7 +4,9 @@ import functools
 import importlib
 import itertools
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,9 +15,9 @@ from ..opencl import Device
 from ..reference import Reference
 from ..results import PeerResult
 from ..timing import median_ms
-from ..worker import Worker, summary
+from ..worker import NoAnswerError, Worker, summary
 from ..works import Work
-from .peer import Peer, Route
+from .peer import DeclinedError, Peer, Route
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,21 @@ class PeerKind:
     title: str
     module: str
     class_name: str
-    on_host: bool
+    for_cpu: bool
+    helper: str = ""  # a file in the build folder, whose path the class takes after the device
 
 
 # Those that are usually fastest come first, so that the hopeless routes of the others are known as such.
 PEERS = {
-    "npp": PeerKind("NPP", "npp", "Npp", on_host=False),
-    "opencv-opencl": PeerKind("OpenCV OpenCL", "opencv", "OpenCvOnDevice", on_host=False),
-    "cupy": PeerKind("CuPy", "cupy", "CuPy", on_host=False),
-    "opencv": PeerKind("OpenCV", "opencv", "OpenCv", on_host=True),
-    "libvips": PeerKind("libvips", "libvips", "Libvips", on_host=True),
+    "npp": PeerKind("NPP", "npp", "Npp", for_cpu=False),
+    "opencv-opencl": PeerKind("OpenCV OpenCL", "opencv", "OpenCvOnDevice", for_cpu=False),
+    "cupy": PeerKind("CuPy", "cupy", "CuPy", for_cpu=False),
+    "cufft": PeerKind("cuFFT", "cufft", "CuFft", for_cpu=False),
+    "opencv": PeerKind("OpenCV", "opencv", "OpenCv", for_cpu=True),
+    "libvips": PeerKind("libvips", "libvips", "Libvips", for_cpu=True),
+    "clfft": PeerKind("clFFT", "clfft", "ClFft", for_cpu=True),
+    "fftw": PeerKind("FFTW", "fftw", "Fftw", for_cpu=True),
+    "vkfft": PeerKind("VkFFT", "vkfft", "VkFft", for_cpu=True, helper="client/bench/libclfilter-vkfft.so"),
 }
 
 # A route this slow, and this many times behind the best so far, cannot decide a ratio and is timed only once.
@@ -43,9 +50,9 @@ HOPELESS_FACTOR = 4
 class Contestant:
     """Lives in the peer's process."""
 
-    def __init__(self, kind: PeerKind, device: Device, data: RandomData) -> None:
+    def __init__(self, kind: PeerKind, device: Device, data: RandomData, build: Path) -> None:
         module = importlib.import_module(f"{__package__}.{kind.module}")
-        self._peer: Peer = getattr(module, kind.class_name)(device)
+        self._peer: Peer = getattr(module, kind.class_name)(device, *([build / kind.helper] if kind.helper else []))
         self._data = data
         self._routes: list[tuple[Route, list[str]]] = []
         self._failures: list[str] = []
@@ -56,18 +63,24 @@ class Contestant:
     def prepare(self, work: Work, reference: Reference, most_routes: int | None = None) -> None:
         """Uploads the data, then runs each route once, which compiles its kernels, and checks the result."""
         self._routes, self._failures = [], []
+        self._peer.release()
         if not self._peer.accepts(work):
             return
-        inputs = [self._peer.upload(array) for array in self._data.arrays(work.inputs)]
+        inputs = [self._peer.upload(array) for array in work.arrays(self._data)]
         output = self._peer.upload(np.zeros(work.output.array_shape, work.output.dtype))
-        for route in itertools.islice(self._peer.routes(work, inputs, output), most_routes):
+        try:
+            routes = list(itertools.islice(self._peer.routes(work, inputs, output), most_routes))
+        except DeclinedError as error:
+            self._failures.append(str(error))
+            return
+        for route in routes:
             try:
                 self._peer.clear(output)
                 returned = route.call()
             except Exception as error:  # the other routes may still work
                 self._failures.append(f"{route.name} failed: {summary(error)}")
                 continue
-            result = np.array(route.scalar(returned)) if route.scalar else self._peer.download(output)
+            result = np.asarray(route.result(returned)) if route.result else self._peer.download(output)
             samples = reference.sample(result)
             difference = reference.difference(samples)
             if reference.resembles(samples):
@@ -94,9 +107,12 @@ class Contestant:
 class Panel:
     """The peers start at once, and `versions` waits for them."""
 
-    def __init__(self, names: list[str], device: Device, data: RandomData) -> None:
-        kinds = [kind for name, kind in PEERS.items() if name in names]
-        self._workers = {kind.title: Worker(functools.partial(Contestant, kind, device, data)) for kind in kinds}
+    def __init__(self, names: Collection[str], device: Device, data: RandomData, build: Path, patience_s: int) -> None:
+        self._workers = {
+            kind.title: Worker(functools.partial(Contestant, kind, device, data, build), patience_s)
+            for name, kind in PEERS.items()
+            if name in names
+        }
         for worker in self._workers.values():
             worker.request("version")
 
@@ -111,20 +127,24 @@ class Panel:
                 del self._workers[title]
         return versions
 
-    def measure(self, work: Work, reference: Reference) -> dict[str, PeerResult]:
+    def measure(self, names: Collection[str], work: Work, reference: Reference) -> dict[str, PeerResult]:
         """All prepare together. Then they are timed one by one, while the others sleep."""
-        for worker in self._workers.values():
+        titles = {PEERS[name].title for name in names}
+        workers = {title: worker for title, worker in self._workers.items() if title in titles}
+        for worker in workers.values():
             worker.request("prepare", work, reference)
         failures = {}
-        for title, worker in self._workers.items():
+        for title, worker in workers.items():
             try:
                 worker.answer()
             except RuntimeError as error:
                 failures[title] = error
         results: dict[str, PeerResult] = {}
-        for title, worker in self._workers.items():
+        for title, worker in workers.items():
             best_ms = min((result.ms for result in results.values() if result.ms), default=math.inf)
             try:
+                if isinstance(failures.get(title), NoAnswerError):
+                    raise failures[title]
                 if title in failures:  # a route that ends the process must not cost the peer its usual one
                     worker.call("prepare", work, reference, 1)
                 results[title] = worker.call("measure", best_ms)

@@ -13,13 +13,17 @@ from ..works import Work
 Call = Callable[[], object]
 
 
+class DeclinedError(Exception):
+    """Raised by `routes` where the peer refuses the work."""
+
+
 @dataclass(frozen=True)
 class Route:
     """One way to do a row's work. `call` leaves the result in the output, and allocates only if the library insists."""
 
     name: str
     call: Call
-    scalar: Callable[[Any], float] | None = None  # gives the result, from what `call` returned, if not in the output
+    result: Callable[[Any], float | Array] | None = None  # from what `call` returned, if it is not in the output
 
 
 class Peer(ABC):
@@ -37,6 +41,9 @@ class Peer(ABC):
     def accepts(self, work: Work) -> bool:
         """False for work that the peer cannot do on its device."""
         return True
+
+    def release(self) -> None:  # noqa: B027 (optional)
+        """Frees what the last row's uploads and routes hold, unless Python does."""
 
     def upload(self, array: Array) -> Any:
         return array.copy()
