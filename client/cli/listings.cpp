@@ -3,7 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <clfilter/clfilter.hpp>
+#include <clfilter/pool.hpp>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -111,11 +112,12 @@ void printSection(const Json& filter, const std::vector<Json>& shared) {
 }  // namespace
 
 void printDevices() {
-  const std::vector<Device> devices = listDevices();
-  const std::size_t best = chooseDevice("", devices).index;
-  for (const Device& device : devices) {
-    fmt::print("{}  {}  {} ({}){}\n", device.index, device.type, device.name, device.platform,
-               device.index == best ? "  [default]" : "");
+  const clfilter::Pool pool;
+  for (const Device& device : listDevices()) {
+    const double score = pool.score(device.id);
+    fmt::print("{}  {}  {} ({})  {}{}\n", device.index, device.type, device.name, device.platform,
+               std::isinf(score) ? "fails the benchmark" : fmt::format("score {:.4g} ms", score),
+               device.id == pool.ranking().front() ? "  [default]" : "");
   }
 }
 

@@ -120,7 +120,7 @@ void addRun(CLI::App& app, Arguments& arguments) {
 }
 
 void addCommands(CLI::App& app, Arguments& arguments) {
-  app.add_subcommand("devices", "List the OpenCL devices")->callback(printDevices);
+  app.add_subcommand("devices", "List the OpenCL devices with their scores")->callback(printDevices);
 
   CLI::App& filters = *app.add_subcommand("filters", "List the filters, or describe one");
   CLI::Option* name = filters.add_option("NAME", arguments.filter, "A filter");

@@ -6,7 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/compute/platform.hpp>
-#include <boost/compute/system.hpp>
+#include <clfilter/pool.hpp>
 #include <string_view>
 
 #include "support/refuse.hpp"
@@ -14,12 +14,10 @@
 namespace clf::client {
 namespace {
 
-constexpr std::array<std::string_view, 4> kTypesBestFirst = {"gpu", "accelerator", "cpu", "other"};
-
-auto rankOf(std::string_view type) { return std::ranges::find(kTypesBestFirst, type); }
+constexpr std::array<std::string_view, 4> kDeviceTypes = {"gpu", "accelerator", "cpu", "other"};
 
 std::string typeName(cl_device_type type) {
-  // A simulator claims to be every type at once, and should not outrank a real GPU.
+  // A simulator claims to be every type at once.
   if ((type & CL_DEVICE_TYPE_CPU) != 0) return (type & CL_DEVICE_TYPE_GPU) != 0 ? "other" : "cpu";
   if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
   return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
@@ -31,7 +29,7 @@ bool matches(const Device& device, const std::string& request) {
     return std::stoul(request) == device.index;  // longer numbers are models, such as 4090
   }
   const auto isRequested = [&](std::string_view type) { return boost::iequals(type, request); };
-  if (std::ranges::any_of(kTypesBestFirst, isRequested)) return isRequested(device.type);
+  if (std::ranges::any_of(kDeviceTypes, isRequested)) return isRequested(device.type);
   return boost::icontains(device.name, request) || boost::icontains(device.platform, request);
 }
 
@@ -39,26 +37,22 @@ bool matches(const Device& device, const std::string& request) {
 
 std::vector<Device> listDevices() {
   std::vector<Device> devices;
-  for (const auto& platform : boost::compute::system::platforms()) {
-    for (const auto& device : platform.devices()) {
-      devices.push_back({devices.size(), device.id(), device.name(), platform.name(), typeName(device.type())});
-    }
-  }
-  if (devices.empty()) {
-    refuse("found no OpenCL device: install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
+  for (cl_device_id id : clfilter::Pool().devices()) {
+    const boost::compute::device device(id);
+    devices.push_back({devices.size(), id, device.name(), device.platform().name(), typeName(device.type())});
   }
   return devices;
 }
 
 Device chooseDevice(const std::string& request, const std::vector<Device>& devices) {
-  const Device* best = nullptr;
+  std::vector<cl_device_id> matching;
   std::string known;
   for (const Device& device : devices) {
-    if (matches(device, request) && (best == nullptr || rankOf(device.type) < rankOf(best->type))) best = &device;
+    if (matches(device, request)) matching.push_back(device.id);
     known += fmt::format("\n  {}  {}  {}", device.index, device.type, device.name);
   }
-  if (best == nullptr) refuse("no device matches '{}'; there are:{}", request, known);
-  return *best;
+  if (matching.empty()) refuse("no device matches '{}'; there are:{}", request, known);
+  return *std::ranges::find(devices, clfilter::Pool(matching).ranking().front(), &Device::id);
 }
 
 }  // namespace clf::client

@@ -18,7 +18,7 @@ struct Device {
 /// Throws if there is none.
 [[nodiscard]] std::vector<Device> listDevices();
 
-/// `request` is an index, a type, part of a name, or empty for any. Of several matches the best wins.
+/// `request` is an index, a type, part of a name, or empty for any. Of several matches the best scored wins.
 [[nodiscard]] Device chooseDevice(const std::string& request, const std::vector<Device>& devices = listDevices());
 
 }  // namespace clf::client

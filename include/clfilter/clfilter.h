@@ -19,6 +19,8 @@ extern "C" {
 #endif
 
 typedef struct clfilterPlan_* clfilterPlan;
+typedef struct clfilterPool_* clfilterPool;
+typedef struct clfilterLease_* clfilterLease;
 
 /* An array inside a plan: an input or a stage's result. It also identifies the stage that made it. */
 typedef cl_uint clfilterValue;
@@ -138,7 +140,8 @@ CLFILTER_API clfilterStatus clfilterGetStageText(clfilterPlan plan, clfilterValu
 CLFILTER_API clfilterStatus clfilterSetStageParameters(clfilterPlan plan, clfilterValue stage, cl_uint numParameters,
                                                        const clfilterParameter* parameters);
 
-/* "precision": "auto" or "double". "solver": "auto", or a comma list of solvers to force. */
+/* "precision": "auto" or "double". "solver": "auto", or a comma list of solvers to force.
+ * "profile": "off" or "on". */
 CLFILTER_API clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value);
 CLFILTER_API clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value,
                                                   size_t* size);
@@ -147,7 +150,7 @@ CLFILTER_API clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char*
 
 #define CLFILTER_LOAD_ALLOW_CODE 1U /* the text may hold `custom` stages, which run with the process's rights */
 
-/* Versioned JSON with all that clfilterCopyPlan copies. */
+/* Versioned JSON with all that clfilterCopyPlan copies, but for the option "profile". */
 CLFILTER_API clfilterStatus clfilterSavePlan(clfilterPlan plan, size_t capacity, char* json, size_t* size);
 
 /* A new plan, not baked, whose values have the numbers that they had when it was saved. */
@@ -175,6 +178,55 @@ CLFILTER_API clfilterStatus clfilterEnqueueTransform(clfilterPlan plan, cl_comma
                                                      const clfilterBuffer* inputs, cl_uint numOutputs,
                                                      const clfilterBuffer* outputs, cl_mem scratch,
                                                      cl_uint numWaitEvents, const cl_event* waitEvents, cl_event* done);
+
+/* ---- Profiling. With the plan option "profile" on, a queue made without CL_QUEUE_PROFILING_ENABLE is refused with
+ * CL_PROFILING_INFO_NOT_AVAILABLE. ---- */
+
+/* One kernel on one device. It comes in arrays, so it never grows. */
+typedef struct {
+  cl_device_id device;
+  cl_uint pass;    /* the first that launches it, from 1, as clfilterDescribePlan counts */
+  char kernel[52]; /* its name, for people to read */
+  cl_ulong count;
+  double minMs, meanMs, maxMs;
+} clfilterKernelTimes;
+
+/* Covers the launches that have finished since the plan was last changed or reset, and waits for none. */
+CLFILTER_API clfilterStatus clfilterGetProfile(clfilterPlan plan, size_t capacity, clfilterKernelTimes* kernels,
+                                               size_t* count);
+CLFILTER_API clfilterStatus clfilterResetProfile(clfilterPlan plan);
+
+/* ---- The device pool. All its calls are safe from many threads. ---- */
+
+/* `0, NULL` means every device of every platform. All start enabled. */
+CLFILTER_API clfilterStatus clfilterCreatePool(cl_uint numDevices, const cl_device_id* devices, clfilterPool* pool);
+/* Leases that are out stay valid. */
+CLFILTER_API clfilterStatus clfilterDestroyPool(clfilterPool pool);
+
+CLFILTER_API clfilterStatus clfilterGetPoolDevices(clfilterPool pool, size_t capacity, cl_device_id* devices,
+                                                   size_t* count);
+/* The enabled devices that work, best score first. */
+CLFILTER_API clfilterStatus clfilterGetPoolRanking(clfilterPool pool, size_t capacity, cl_device_id* devices,
+                                                   size_t* count);
+
+/* Each device has a context of its own, which is the pool's to release. */
+CLFILTER_API clfilterStatus clfilterGetPoolContext(clfilterPool pool, cl_device_id device, cl_context* context);
+
+CLFILTER_API clfilterStatus clfilterSetPoolEnabled(clfilterPool pool, cl_device_id device, cl_bool enabled);
+CLFILTER_API clfilterStatus clfilterGetPoolEnabled(clfilterPool pool, cl_device_id device, cl_bool* enabled);
+
+/* A time, so less is better. Unless it was set, it is the milliseconds of a short benchmark, which runs when the score
+ * is first needed and is kept in the disk cache; infinite if the device fails that. */
+CLFILTER_API clfilterStatus clfilterSetPoolScore(clfilterPool pool, cl_device_id device, double score);
+CLFILTER_API clfilterStatus clfilterGetPoolScore(clfilterPool pool, cl_device_id device, double* score);
+
+/* A NULL device means the enabled one with the least score x (1 + its leases). The queue is in order, has profiling on,
+ * and is the pool's to release. */
+CLFILTER_API clfilterStatus clfilterAcquireLease(clfilterPool pool, cl_device_id device, clfilterLease* lease,
+                                                 cl_command_queue* queue);
+/* Does not wait for the queue's work. */
+CLFILTER_API clfilterStatus clfilterReleaseLease(clfilterLease lease);
+CLFILTER_API clfilterStatus clfilterGetPoolLeaseCount(clfilterPool pool, cl_device_id device, size_t* count);
 
 /* ---- The library ---- */
 

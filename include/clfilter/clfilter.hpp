@@ -308,6 +308,11 @@ class Plan {
                                outputs.data(), scratch.raw, waitFor.size(), waitFor.data()));
   }
 
+  [[nodiscard]] std::vector<clfilterKernelTimes> profile() const {
+    return detail::getList<clfilterKernelTimes>(clfilterGetProfile, get());
+  }
+  void resetProfile() { detail::check(clfilterResetProfile(get())); }
+
  private:
   Plan() = default;
 

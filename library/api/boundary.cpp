@@ -1,12 +1,10 @@
 #include "api/boundary.hpp"
 
 #include <array>
-#include <cstdint>
-#include <mutex>
 #include <new>
 #include <string_view>
-#include <unordered_map>
 
+#include "api/registry.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/status.hpp"
 
@@ -29,25 +27,9 @@ void rethrowAsOurs() {
   }
 }
 
-struct Registry {
-  std::mutex mutex;
-  std::uintptr_t issued = 0;
-  std::unordered_map<clfilterPlan, std::shared_ptr<Plan>> plans;
-
-  /// Needs the mutex.
-  auto find(clfilterPlan handle) {
-    const auto entry = plans.find(handle);
-    if (entry == plans.end()) {
-      fail(Status::InvalidPlan, "the plan {}", handle == nullptr ? "is NULL" : "was destroyed, or never created");
-    }
-    return entry;
-  }
-};
-
-/// Never destroyed: a driver may be gone by the time static destructors run.
-Registry& registry() {
-  static Registry& instance = *new Registry;
-  return instance;
+auto& plans() {
+  static auto& live = *new Registry<clfilterPlan, Plan>(Status::InvalidPlan, "plan", "destroyed");
+  return live;
 }
 
 }  // namespace
@@ -69,26 +51,10 @@ clfilterStatus recordFailure() noexcept {
 
 const char* lastError() noexcept { return lastMessage.data(); }
 
-clfilterPlan registerPlan(std::shared_ptr<Plan> plan) {
-  Registry& live = registry();
-  const std::scoped_lock lock(live.mutex);
-  // A serial number rather than an address, so that a destroyed handle never comes to mean another plan.
-  auto* handle = reinterpret_cast<clfilterPlan>(++live.issued);  // NOLINT(performance-no-int-to-ptr)
-  live.plans.emplace(handle, std::move(plan));
-  return handle;
-}
+clfilterPlan registerPlan(std::shared_ptr<Plan> plan) { return plans().add(std::move(plan)); }
 
-std::shared_ptr<Plan> livePlan(clfilterPlan handle) {
-  Registry& live = registry();
-  const std::scoped_lock lock(live.mutex);
-  return live.find(handle)->second;
-}
+std::shared_ptr<Plan> livePlan(clfilterPlan handle) { return plans().get(handle); }
 
-void unregisterPlan(clfilterPlan handle) {
-  Registry& live = registry();
-  std::unique_lock lock(live.mutex);
-  const auto entry = live.plans.extract(live.find(handle));
-  lock.unlock();  // Releasing the plan's objects may take the driver a while.
-}
+void unregisterPlan(clfilterPlan handle) { plans().remove(handle); }
 
 }  // namespace clf

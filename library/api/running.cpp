@@ -2,8 +2,18 @@
 
 #include "api/arguments.hpp"
 #include "api/boundary.hpp"
+#include "runtime/profile.hpp"
 
 using namespace clf;
+
+namespace {
+
+Profile& profileOf(const Plan& plan) {
+  if (!plan.profile()) fail(Status::InvalidPlan, R"(the plan keeps no profile; set its option "profile" to "on")");
+  return *plan.profile();
+}
+
+}  // namespace
 
 clfilterStatus clfilterBakePlan(clfilterPlan plan, cl_uint numQueues, const cl_command_queue* queues) {
   return withPlan(plan,
@@ -43,4 +53,14 @@ clfilterStatus clfilterEnqueueTransform(clfilterPlan plan, cl_command_queue queu
                   .waitEvents = openclList(numWaitEvents, waitEvents, "waitEvents", CL_INVALID_EVENT_WAIT_LIST),
                   .done = done});
   });
+}
+
+clfilterStatus clfilterGetProfile(clfilterPlan plan, size_t capacity, clfilterKernelTimes* kernels, size_t* count) {
+  return withPlan(plan, [&](const Plan& live) {
+    returnList<clfilterKernelTimes>(profileOf(live).times(), capacity, kernels, count);
+  });
+}
+
+clfilterStatus clfilterResetProfile(clfilterPlan plan) {
+  return withPlan(plan, [](const Plan& live) { profileOf(live).reset(); });
 }

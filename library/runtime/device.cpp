@@ -70,6 +70,26 @@ cl_device_id parentDevice(cl_device_id device) {
   return query<cl_device_id>(clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE, "clGetDeviceInfo");
 }
 
+std::vector<cl_device_id> installedDevices() {
+  // OpenCL reports an empty list as an error, and one broken platform must not hide the others.
+  const auto listed = []<typename T>(T, auto getter, auto... leading) {
+    cl_uint count = 0;
+    std::vector<T> items(getter(leading..., 0, nullptr, &count) == CL_SUCCESS ? count : 0);
+    if (!items.empty() && getter(leading..., count, items.data(), nullptr) != CL_SUCCESS) items.clear();
+    return items;
+  };
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : listed(cl_platform_id(), clGetPlatformIDs)) {
+    const auto own = listed(cl_device_id(), clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
+    devices.insert(devices.end(), own.begin(), own.end());
+  }
+  if (devices.empty()) {
+    fail(openclError(CL_DEVICE_NOT_FOUND),
+         "found no OpenCL device: install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
+  }
+  return devices;
+}
+
 std::vector<cl_device_id> contextDevices(cl_context context) {
   std::vector<cl_device_id> devices;
   cl::Context(context, true).getInfo(CL_CONTEXT_DEVICES, &devices);
@@ -95,6 +115,7 @@ QueueFacts queueFacts(cl_command_queue queue) {
       .context = query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, call),
       .device = query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, call),
       .outOfOrder = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
+      .profiling = (properties & CL_QUEUE_PROFILING_ENABLE) != 0,
   };
 }
 

@@ -24,6 +24,9 @@ struct Toolchain {
 /// Null unless it is a sub-device.
 [[nodiscard]] cl_device_id parentDevice(cl_device_id device);
 
+/// Of every platform, in the loader's order. Fails with CL_DEVICE_NOT_FOUND if there is none.
+[[nodiscard]] std::vector<cl_device_id> installedDevices();
+
 [[nodiscard]] std::vector<cl_device_id> contextDevices(cl_context context);
 
 /// Fails with CL_INVALID_DEVICE for a device outside the context.
@@ -33,6 +36,7 @@ struct QueueFacts {
   cl_context context = nullptr;
   cl_device_id device = nullptr;
   bool outOfOrder = false;
+  bool profiling = false;
 };
 
 [[nodiscard]] QueueFacts queueFacts(cl_command_queue queue);

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 #include <utility>
 
+#include "runtime/compiler.hpp"
 #include "runtime/device.hpp"
 #include "runtime/memory_cache.hpp"
 #include "runtime/status.hpp"
@@ -58,7 +59,9 @@ Executable::Executable(const cl::Context& context, const cl::Device& device, con
   for (const Launch& launch : schedule.launches) {
     const SharedProgram shared = acquireProgram(context, device, launch);
     programs_.push_back(shared.program);
-    passes_.push_back({Launcher(*shared.program, launch, launch.groups), launch.buffers});
+    const ProfiledKernel kernel{device, std::hash<std::string>()(wholeSource(launch)),
+                                static_cast<cl_uint>(passes_.size() + 1), launch.kernelName};
+    passes_.push_back({Launcher(*shared.program, launch, launch.groups), launch.buffers, kernel});
     description_ +=
         fmt::format("pass {}: {}  program: {}\n", passes_.size(), launch.description, originName(shared.origin));
   }
@@ -99,12 +102,14 @@ cl::Event Executable::launch(const Transform& transform, bool outOfOrder, bool e
     }
     cl::Event event;
     const bool signals = &pass == &passes_.back() ? eventWanted : outOfOrder;
-    const cl_int status = pass.launcher.enqueue(transform.queue, waitEvents, signals ? &event() : nullptr);
+    const bool timed = transform.profile != nullptr;
+    const cl_int status = pass.launcher.enqueue(transform.queue, waitEvents, signals || timed ? &event() : nullptr);
     if (status != CL_SUCCESS) {
       // Some drivers allocate a buffer only at its first use.
       failCall(status, fmt::format("launching pass {} of a plan with {} bytes of scratch", &pass - passes_.data() + 1,
                                    scratchBytes_));
     }
+    if (timed) transform.profile->add(pass.kernel, event);
     previous = std::move(event);
     waitEvents = {&previous(), signals ? 1U : 0U};
   }

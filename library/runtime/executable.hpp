@@ -11,6 +11,7 @@
 #include "runtime/enqueue_checks.hpp"
 #include "runtime/launcher.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/profile.hpp"
 #include "runtime/scratch_pool.hpp"
 #include "runtime/transform.hpp"
 #include "solvers/device_facts.hpp"
@@ -38,6 +39,7 @@ class Executable {
   struct Pass {
     Launcher launcher;
     std::vector<Location> buffers;
+    ProfiledKernel kernel;
   };
 
   [[nodiscard]] cl::Event launchWithOwnScratch(Transform transform, bool outOfOrder);

@@ -60,9 +60,13 @@ void checkQueueContext(const QueueFacts& queue, const cl::Context& context) {
        "the queue belongs to another context than the plan; clfilterCopyPlan makes a plan for that context");
 }
 
+std::shared_ptr<Profile> profileFor(const Recipe& recipe) {
+  return recipe.profile ? std::make_shared<Profile>() : nullptr;
+}
+
 }  // namespace
 
-Plan::Plan(cl_context context, Recipe recipe) : recipe_(std::move(recipe)) {
+Plan::Plan(cl_context context, Recipe recipe) : recipe_(std::move(recipe)), profile_(profileFor(recipe_)) {
   if (context == nullptr) fail(openclError(CL_INVALID_CONTEXT), "the context is NULL");
   state_ = std::make_shared<State>(State{.context = cl::Context(context, true)});
 }
@@ -79,8 +83,10 @@ void Plan::setState(SharedState state) {
 
 void Plan::setRecipe(Recipe recipe) {
   const SharedState old = state();
+  std::shared_ptr<Profile> profile = profileFor(recipe);
   setState(std::make_shared<State>(State{.context = old->context, .record = old->record, .programs = old->programs}));
   recipe_ = std::move(recipe);
+  profile_ = std::move(profile);
 }
 
 void Plan::bakeForQueues(std::span<const cl_command_queue> queues) {
@@ -150,12 +156,17 @@ std::size_t Plan::scratchBytes(cl_device_id device) { return readyFor(device)->e
 
 std::string Plan::describe(cl_device_id device) { return readyFor(device)->executable(device).description(); }
 
-void Plan::enqueue(const Transform& transform) {
+void Plan::enqueue(Transform transform) {
   const QueueFacts queue = queueFacts(transform.queue);
   SharedState current = state();
   // The wrong device is reported before the wrong context.
   if (!current->record.devices.empty()) static_cast<void>(current->record.indexOf(queue.device));
   checkQueueContext(queue, current->context);
+  if (transform.profile == nullptr) transform.profile = profile_.get();
+  if (transform.profile != nullptr && !queue.profiling) {
+    fail(openclError(CL_PROFILING_INFO_NOT_AVAILABLE),
+         R"(the plan option "profile" is on, which needs a queue made with CL_QUEUE_PROFILING_ENABLE)");
+  }
   if (current->executables.empty()) current = readyFor(queue.device, &transform);
   current->executable(queue.device).enqueue(transform, queue.outOfOrder);
 }

@@ -31,7 +31,11 @@ class Plan {
   [[nodiscard]] std::size_t scratchBytes(cl_device_id device);
   [[nodiscard]] std::string describe(cl_device_id device);
 
-  void enqueue(const Transform& transform);
+  /// Launches go to the transform's profile, or else to the plan's.
+  void enqueue(Transform transform);
+
+  /// Null unless the recipe asks for one. A change of the plan starts a new one.
+  [[nodiscard]] const std::shared_ptr<Profile>& profile() const { return profile_; }
 
  private:
   struct Record;
@@ -48,6 +52,7 @@ class Plan {
   SharedState bake(const Record& record, cl_device_id device = nullptr, const Transform* transform = nullptr);
 
   Recipe recipe_;
+  std::shared_ptr<Profile> profile_;
   std::mutex baking_;
   mutable std::mutex stateMutex_;  ///< Never held for long, so that a bake does not block an enqueue.
   SharedState state_;

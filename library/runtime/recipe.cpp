@@ -14,6 +14,7 @@ struct Option {
   std::string_view name;
   void (*set)(Recipe& recipe, std::string_view value);
   std::string (*get)(const Recipe& recipe);
+  bool saved = true;
 };
 
 void setPrecision(Recipe& recipe, std::string_view value) {
@@ -31,9 +32,18 @@ std::string getSolver(const Recipe& recipe) {
   return list.empty() ? "auto" : list;
 }
 
+void setProfile(Recipe& recipe, std::string_view value) {
+  if (value != "off" && value != "on") reject(R"(the profile is "off" or "on", not {})", quoted(value));
+  recipe.profile = value == "on";
+}
+
+std::string getProfile(const Recipe& recipe) { return recipe.profile ? "on" : "off"; }
+
 constexpr std::array options{
     Option{"precision", setPrecision, getPrecision},
     Option{"solver", setSolver, getSolver},
+    // A file that asked for profiling would be refused on its reader's ordinary queues.
+    Option{"profile", setProfile, getProfile, false},
 };
 
 const Option& findOption(std::string_view name) {
@@ -54,7 +64,7 @@ std::string Recipe::save() const {
   const Recipe blank{Graph(graph.catalogue())};
   OptionValues changed;
   for (const Option& each : options) {
-    if (each.get(*this) != each.get(blank)) changed.emplace(each.name, each.get(*this));
+    if (each.saved && each.get(*this) != each.get(blank)) changed.emplace(each.name, each.get(*this));
   }
   return writePlanFile(graph, changed);
 }

@@ -13,6 +13,7 @@ namespace clf {
 struct Recipe {
   Graph graph;
   PlannerOptions planner{};
+  bool profile = false;
 
   void setOption(std::string_view name, std::string_view value);
   [[nodiscard]] std::string option(std::string_view name) const;

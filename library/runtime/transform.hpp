@@ -6,6 +6,8 @@
 
 namespace clf {
 
+class Profile;
+
 /// The arguments of one enqueue. It owns nothing.
 struct Transform {
   cl_command_queue queue = nullptr;
@@ -13,6 +15,7 @@ struct Transform {
   cl_mem scratch = nullptr;
   std::span<const cl_event> waitEvents;
   cl_event* done = nullptr;
+  Profile* profile = nullptr;  ///< Receives the launches. The queue must have profiling on.
 };
 
 }  // namespace clf

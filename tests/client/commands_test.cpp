@@ -20,7 +20,8 @@ TEST_F(ClientCommands, DevicesListsEveryDevice) {
   const ProcessResult process = client({"devices"});
   EXPECT_EQ(process.status, 0);
   EXPECT_EQ(std::ranges::count(process.out, '\n'), std::ssize(allDevices()));
-  EXPECT_THAT(process.out, AllOf(StartsWith("0  "), HasSubstr(deviceName(chosenDevice())), HasSubstr("[default]")));
+  EXPECT_THAT(process.out,
+              AllOf(StartsWith("0  "), HasSubstr(deviceName(chosenDevice())), HasSubstr(" ms  [default]")));
 }
 
 TEST_F(ClientCommands, ADeviceIsChosenByPartOfItsName) {

@@ -1,10 +1,10 @@
-// Plans with several devices. PoCL reads its device list once, so each test runs again in a process of its own.
+// Plans with several devices.
 
 #include <array>
 
 #include "runtime/fixtures.hpp"
 #include "support/environment.hpp"
-#include "support/process.hpp"
+#include "support/pocl.hpp"
 
 namespace clf::test {
 namespace {
@@ -12,17 +12,6 @@ namespace {
 using clfilter::Plan;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::vector<cl_device_id> poclDevices() {
-  std::vector<cl_device_id> devices = allDevices();
-  std::erase_if(devices, [](cl_device_id device) {
-    std::array<char, 256> name{};
-    clGetPlatformInfo(deviceInfo<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME, name.size(),
-                      name.data(), nullptr);
-    return std::string(name.data()) != "Portable Computing Language";
-  });
-  return devices;
-}
 
 /// A context of two devices, with a queue for each.
 struct Pair {
@@ -33,10 +22,7 @@ struct Pair {
 };
 
 void onPocl(const std::string& devices, void (*body)(const Pair& pair)) {
-  if (isChild()) return body(Pair());
-  if (poclDevices().empty()) GTEST_SKIP() << "PoCL is not installed";
-  const ProcessResult child = rerunAsChild({{"POCL_DEVICES", devices}});
-  EXPECT_EQ(child.status, 0) << child.out << child.err;
+  withPoclDevices(devices, [&](const auto&) { body(Pair()); });
 }
 
 constexpr const char* equalDevices = "pthread pthread";
