@@ -9,8 +9,17 @@ add_custom_command(
   COMMENT "Embedding the kernels"
   VERBATIM)
 
+set(defaults_file ${CMAKE_CURRENT_SOURCE_DIR}/solvers/defaults.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${defaults_file})
+file(READ ${defaults_file} defaults)
+file(CONFIGURE OUTPUT embedded_defaults.cpp @ONLY CONTENT [[
+#include "solvers/defaults.hpp"
+
+std::string_view clf::defaultsText() { return R"defaults(@defaults@)defaults"; }
+]])
+
 # The tests link these objects, so that they can reach below the C interface.
-add_library(clfilter_objects OBJECT ${sources} ${embedded})
+add_library(clfilter_objects OBJECT ${sources} ${embedded} ${CMAKE_CURRENT_BINARY_DIR}/embedded_defaults.cpp)
 set_target_properties(clfilter_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Halves the time of compiling a file.

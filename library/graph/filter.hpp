@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,7 @@ struct Filter {
   std::string_view help;
   std::vector<ParameterSpec> parameters;
   /// Rejects what the parameter declarations cannot, and returns the result.
-  NodeId (*lower)(const Call& call) = nullptr;
+  std::function<NodeId(const Call& call)> lower{};
   std::size_t minInputs = 1, maxInputs = 1;
   bool isCode = false;  ///< Its parameters are compiled and run, so a plan file needs the caller's leave to hold it.
   bool keepsAlpha = false;  ///< Even where it changes the number of channels.

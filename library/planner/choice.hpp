@@ -1,14 +1,50 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "planner/pass.hpp"
 #include "planner/planner.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/settings.hpp"
 
 namespace clf {
 
-/// The passes of the forced solver, or else of the cheapest.
-[[nodiscard]] std::vector<Pass> chooseSolver(const Problem& problem, const PlannerOptions& options);
+/// How one problem is solved, and how else it could be.
+struct Decision {
+  struct Rival {
+    std::string_view solver;
+    double cost = 0;
+  };
+
+  NodeId node = 0;
+  std::string key;  ///< The same for all problems that are alike enough to share a winner.
+  std::string_view solver{};
+  std::vector<Setting> settings{};
+  double cost = 0;
+  bool measured = false;
+  std::vector<Rival> rivals{};  ///< The other solvers that made an offer. They are not asked if there is a winner.
+  std::size_t firstLaunch = 0;
+};
+
+/// The passes of the measured winner, else the solver that the defaults choose, else the cheapest; all among the forced
+/// solvers, if any takes the node. `outputs` are the plan's.
+[[nodiscard]] std::vector<Pass> chooseSolver(Dataflow& flow, NodeId id, std::span<const NodeId> outputs,
+                                             const DeviceFacts& device, const PlannerOptions& options);
+
+/// The one that accepts every such primitive.
+[[nodiscard]] const Solver& generalSolver(const Primitive& primitive);
+
+/// A schedule with the decisions behind it, and the dataflow that they refer to.
+struct Survey {
+  Schedule schedule;
+  std::vector<Decision> decisions;
+  Dataflow flow;
+};
+
+/// As `makeSchedule`. Given a key, the launches and the decisions end with the first problem that has it.
+[[nodiscard]] Survey surveyPlan(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options,
+                                std::string_view lastKey = {});
 
 }  // namespace clf

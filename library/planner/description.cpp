@@ -71,7 +71,7 @@ std::string describePass(const Pass& pass, const Graph& graph, const Dataflow& f
   text += fmt::format("  reads: {}\n  writes: {}\n", arrayList(arrays, pass.fetched), arrayList(arrays, pass.written));
   if (!kernel.workspaces.empty()) text += fmt::format("  workspace: {}\n", arrayList(arrays, withWorkspaces({}, pass)));
   text += fmt::format("  grid: {} groups of {}\n", kernel.groups, kernel.groupSize);
-  for (const std::string& reason : pass.passedOver) text += fmt::format("  not {}\n", reason);
+  for (const std::string& note : pass.notes) text += fmt::format("  {}\n", note);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "solvers/kernel.hpp"
 
 namespace clf {
+
+struct Decision;
 
 /// An array in memory.
 struct Array {
@@ -20,7 +23,8 @@ struct Array {
 struct Pass {
   Kernel kernel;
   std::string solver;
-  std::vector<std::string> passedOver;  ///< Why each other solver did not get it.
+  std::vector<std::string> notes;              ///< For people: the settings, and why each other solver did not get it.
+  std::shared_ptr<const Decision> decision{};  ///< Only in the first pass of a problem.
 
   /// The nodes that its loads and its store read from memory, and those that its store writes.
   std::vector<NodeId> fetched{}, written{};

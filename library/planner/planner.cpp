@@ -18,7 +18,7 @@ class Planner {
   Planner(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options)
       : graph_(graph), device_(device), options_(options), flow_(graph.dataflow()), fusion_(flow_) {}
 
-  Schedule plan() {
+  Survey plan(std::string_view lastKey) && {
     for (std::size_t output = 0; output < graph_.outputs().size(); ++output) outputs_.push_back(outputNode(output));
     solvePrimitives();
     for (NodeId& output : outputs_) {
@@ -29,11 +29,16 @@ class Planner {
       schedule.overwritesDirectly.push_back(protectInPlaceInput(output));
     }
     const Arrays arrays = placeArrays(graph_, flow_, fusion_.passes(), outputs_, schedule);
+    std::vector<Decision> decisions;
     for (const Pass& pass : fusion_.passes()) {
+      if (pass.decision) {
+        if (!decisions.empty() && decisions.back().key == lastKey) break;
+        decisions.emplace_back(*pass.decision).firstLaunch = schedule.launches.size();
+      }
       schedule.launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
       schedule.launches.back().description = describePass(pass, graph_, flow_, arrays);
     }
-    return schedule;
+    return {std::move(schedule), std::move(decisions), std::move(flow_)};
   }
 
  private:
@@ -71,7 +76,7 @@ class Planner {
 
   void solve(NodeId id) {
     flow_.beginStage(flow_[id].stage);
-    for (Pass& pass : chooseSolver({flow_, id, device_}, options_)) fusion_.append(std::move(pass));
+    for (Pass& pass : chooseSolver(flow_, id, outputs_, device_, options_)) fusion_.append(std::move(pass));
   }
 
   /// A new last pass that computes and writes the node; returns the node written.
@@ -114,12 +119,17 @@ class Planner {
 
 }  // namespace
 
-Schedule makeSchedule(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options) {
+Survey surveyPlan(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options,
+                  std::string_view lastKey) {
   if (graph.outputs().empty()) fail(Status::InvalidPlan, "the plan has no output; add one with clfilterAddOutput");
   if (graph.dataflow().working() == Type::F64 && !device.hasDouble) {
     fail(Status::DeviceNoDouble, "the plan works in double precision, which the device \"{}\" lacks", device.name);
   }
-  return Planner(graph, device, options).plan();
+  return Planner(graph, device, options).plan(lastKey);
+}
+
+Schedule makeSchedule(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options) {
+  return surveyPlan(graph, device, options).schedule;
 }
 
 }  // namespace clf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,9 +11,13 @@
 
 namespace clf {
 
+struct Choice;
+
 struct PlannerOptions {
   /// Each serves every primitive of its kind; planning fails if it declines one.
   std::vector<std::string> forcedSolvers;
+  /// What was measured to be fastest for the problems of this key, or null.
+  std::function<const Choice*(const std::string& key)> winnerFor{};
 };
 
 /// Reads "auto" or a comma list of solver names, and rejects any that is unknown.

@@ -43,6 +43,7 @@ DeviceFacts deviceFacts(cl_device_id device) {
       .vectorBytes = sizeof(cl_float) * std::max(held.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 1U),
       .maxAllocationBytes = held.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
       .hasPairedMinMax = isCpu || nvidiaGeneration(held) >= 9,
+      .vendorId = held.getInfo<CL_DEVICE_VENDOR_ID>(),
   };
 }
 

@@ -32,8 +32,8 @@ Offer inTiles(std::string_view name, const Problem& problem, const ArcTiling& ti
 }
 
 /// A tile of `largestGroup` pixels, or as many as the device allows.
-Offer byPixels(const Problem& problem, std::size_t largestGroup, std::int64_t lanes, double termCost) {
-  const auto items = static_cast<std::int64_t>(std::min(largestGroup, problem.device.maxGroupSize));
+Offer byPixels(const Problem& problem, std::int64_t largestGroup, std::int64_t lanes, double termCost) {
+  const std::int64_t items = std::min(largestGroup, static_cast<std::int64_t>(problem.device.maxGroupSize));
   const std::int64_t width = std::min<std::int64_t>(32, items);
   Offer offer = inTiles("arc_pixels", problem, {items / width, width, lanes}, termCost);
   offer.kernels.front().groupSize = items / width * width;
@@ -46,7 +46,9 @@ std::int64_t sharingLanes(const Problem& problem) { return std::min<std::int64_t
 
 Answer arcGeneral(const Problem& problem) { return byPixels(problem, 32, 1, 2 * loadedTermCost); }
 
-Answer arcGpu(const Problem& problem) { return byPixels(problem, 256, sharingLanes(problem), loadedTermCost); }
+Answer arcGpu(const Problem& problem) {
+  return byPixels(problem, problem.setting("group_limit", {64, 128, 256, 512}), sharingLanes(problem), loadedTermCost);
+}
 
 Answer arcCpu(const Problem& problem) {
   return inTiles("arc_cpu", problem, {64, 64, sharingLanes(problem)}, loadedTermCost);

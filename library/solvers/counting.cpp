@@ -15,11 +15,12 @@ constexpr std::int64_t cpuSlots = 1 << 16;
 
 Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
   const std::int64_t slots = localSlots(problem.device);
-  teams.formForGpu(problem.device, std::max<std::int64_t>(slots / bins, 8));
-  teams.split(4 * computeUnits(problem), 32);
+  teams.formForGpu(problem, std::max<std::int64_t>(slots / bins, 8));
+  teams.split(problem.setting("groups_per_unit", {2, 4, 8, 16}) * computeUnits(problem), 32);
   const std::int64_t used = teams.teams() * bins;
   // Each copy must be cleared and summed, which few elements do not repay.
-  const std::int64_t room = std::min({slots, teams.steps() * teams.members() * teams.teams() / 8, 32 * used});
+  const std::int64_t room = std::min(
+      {slots, teams.steps() * teams.members() * teams.teams() / 8, problem.setting("copies", {2, 8, 32}) * used});
   const std::uint64_t copies = std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(room / used, 1)));
 
   Kernel kernel = teams.kernel("count_gpu", used <= slots ? 16 : 8);
@@ -29,7 +30,8 @@ Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
 }
 
 Kernel countOnCpu(const Problem& problem, Teams teams, std::int64_t bins) {
-  teams.split(8 * computeUnits(problem), std::max<std::int64_t>(8 * bins, 1 << 14));
+  teams.split(problem.setting("groups_per_unit", {2, 8, 32}) * computeUnits(problem),
+              std::max<std::int64_t>(8 * bins, 1 << 14));
   Kernel kernel = teams.kernel("count_cpu", 16);
   constexpr std::int64_t fewSlots = 4100;
   kernel.defines.insert(kernel.defines.end(),
@@ -38,7 +40,7 @@ Kernel countOnCpu(const Problem& problem, Teams teams, std::int64_t bins) {
 }
 
 Kernel countAnywhere(const Problem& problem, Teams teams) {
-  teams.formForGpu(problem.device, std::numeric_limits<std::int64_t>::max());
+  teams.formForGpu(problem, std::numeric_limits<std::int64_t>::max());
   teams.split(16 * computeUnits(problem), 32);
   return teams.kernel("count_general", 4);
 }

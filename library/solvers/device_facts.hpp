@@ -18,6 +18,7 @@ struct DeviceFacts {
   std::size_t vectorBytes = 16;      ///< The native vector width.
   std::uint64_t maxAllocationBytes = 0;
   bool hasPairedMinMax = false;  ///< One instruction takes the minima or maxima of two 16-bit integers.
+  std::uint32_t vendorId = 0;    ///< As PCI numbers them.
 };
 
 }  // namespace clf

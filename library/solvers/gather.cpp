@@ -35,7 +35,7 @@ Kernel inColumns(const Problem& problem, std::int64_t rows) {
   firsts[Y] = divideUp(firsts[Y], rows);
   kernel.defines.emplace_back("ROWS", rows);
   kernel.fields.push_back({"firsts", firsts.extents});
-  spreadItems(kernel, problem.device, firsts.elements());
+  spreadItems(kernel, problem, firsts.elements());
   return kernel;
 }
 
@@ -48,7 +48,9 @@ std::int64_t bound(std::int64_t size) {
 
 Answer gatherGeneral(const Problem& problem) { return Offer{{inColumns(problem, 1)}, cost(problem, loadedTermCost)}; }
 
-Answer gatherGpu(const Problem& problem) { return Offer{{inColumns(problem, 16)}, cost(problem, 4)}; }
+Answer gatherGpu(const Problem& problem) {
+  return Offer{{inColumns(problem, problem.setting("rows", {4, 8, 16}))}, cost(problem, 4)};
+}
 
 Answer gatherCpu(const Problem& problem) {
   const PerDim<std::int64_t>& size = problem.as<Gather>().window.size;

@@ -9,8 +9,6 @@ namespace clf {
 namespace {
 
 constexpr std::int64_t narrowestStrip = 64;
-constexpr std::int64_t widestStrip = 1024;
-constexpr std::int64_t cachedRingBytes = 96 << 10;
 /// A worker's stack may be as small as 2 MiB.
 constexpr std::int64_t largestRingBytes = 512 << 10;
 
@@ -24,6 +22,9 @@ std::int64_t paddedWidth(const ColumnTiling& tiling, const Shape& shape) {
   return roundUp(shape[X] + tiling.tapsX - 1, 8);
 }
 
+/// Of a group of columns; 0 leaves them to `chooseColumnTiling`.
+std::int64_t fixedPixels(const Problem& problem) { return problem.setting("pixels", {0, 64, 128, 256, 512}); }
+
 }  // namespace
 
 void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items) {
@@ -31,16 +32,33 @@ void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items) 
   kernel.groups = divideUp(items, kernel.groupSize);
 }
 
+void spreadItems(Kernel& kernel, const Problem& problem, std::int64_t items) {
+  kernel.groupSize = tunedGroupSize(problem);
+  kernel.groups = divideUp(items, kernel.groupSize);
+}
+
+std::int64_t tunedGroupSize(const Problem& problem) {
+  return std::min(problem.setting("group_items", {64, 128, 256, 512}),
+                  static_cast<std::int64_t>(problem.device.maxGroupSize));
+}
+
 double ColumnTiling::yield(std::int64_t channels) const {
   return static_cast<double>(tile() * channels) / static_cast<double>(groupSize * divideUp(channels, lanes));
 }
 
-ColumnTiling chooseColumnTiling(std::int64_t channels, std::int64_t tapsX, std::int64_t rows,
+std::int64_t largestColumnGroup(const Problem& problem, const std::vector<Trait>& more) {
+  const std::int64_t limit = fixedPixels(problem) > 0 ? 1024 : problem.setting("group_limit", {128, 256, 512}, more);
+  return std::min(limit, static_cast<std::int64_t>(problem.device.maxGroupSize));
+}
+
+ColumnTiling chooseColumnTiling(const Problem& problem, std::int64_t tapsX, std::int64_t rows,
                                 std::int64_t largestGroup) {
+  const std::int64_t channels = problem.shape()[Channel], fixed = fixedPixels(problem);
   ColumnTiling best{.groupSize = 0, .lanes = 1, .rows = rows, .tapsX = tapsX};
   double bestScore = 0;
   for (std::int64_t lanes = 1; lanes <= std::min<std::int64_t>(channels, 4); ++lanes) {
     for (std::int64_t pixels = 32; pixels * lanes <= largestGroup; pixels *= 2) {
+      if (fixed > 0 && pixels != fixed) continue;
       const ColumnTiling tiling{pixels * lanes, lanes, rows, tapsX};
       // Channels left to another group waste bandwidth, and groups far from 256 work-items hide latency less well.
       const double coalesced = static_cast<double>(lanes) / static_cast<double>(std::min<std::int64_t>(channels, 4));
@@ -77,6 +95,10 @@ void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shap
                        {{"tiles", tiles}, {"stripRows", stripRows}, {"paddedWidth", paddedWidth(tiling, shape)}});
 }
 
+std::int64_t wantedStrips(const Problem& problem) {
+  return problem.setting("strips_per_unit", {4, 16, 64}) * static_cast<std::int64_t>(problem.device.computeUnits);
+}
+
 bool ringFitsStack(const Problem& problem, std::int64_t tapsX, std::int64_t ringRows) {
   const std::int64_t room = largestRingBytes / problem.elementBytes() / (ringRows + 8) - 2 * narrowestStrip;
   return room > 0 && tapsX - 1 <= room / problem.shape()[Channel];
@@ -86,14 +108,15 @@ void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDi
                   std::int64_t ringRows) {
   const Shape& shape = problem.shape();
   const std::int64_t halo = (taps[X] - 1) * shape[Channel];
-  std::int64_t width = widestStrip;
+  const std::int64_t cachedRingBytes = problem.setting("ring_kib", {24, 48, 96, 192, 384}) << 10;
+  std::int64_t width = problem.setting("strip_elements", {256, 512, 1024, 2048, 4096});
   const auto ringBytes = [&] { return (width + halo) * (ringRows + 8) * problem.elementBytes(); };
   while (ringBytes() > (width > 4 * halo && width > 256 ? cachedRingBytes : largestRingBytes)) width /= 2;
 
   // Tall strips load few rows twice; several for each core even out the load.
   const std::int64_t tiles = divideUp(shape[X] * shape[Channel], width);
   const std::int64_t columns = tiles * shape[Batch] * shape[across(along)];
-  const std::int64_t wanted = divideUp(16 * static_cast<std::int64_t>(problem.device.computeUnits), columns);
+  const std::int64_t wanted = divideUp(wantedStrips(problem), columns);
   const std::int64_t stripRows = roundUp(std::max(divideUp(shape[along], wanted), 2 * taps[along]), 4);
 
   const std::size_t lanes = std::bit_floor(problem.device.vectorBytes / traits(problem.node().type).bytes);

@@ -10,6 +10,10 @@ namespace clf {
 /// One work-item for each of `items`.
 void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items);
 
+/// The same, in groups whose size is a setting.
+void spreadItems(Kernel& kernel, const Problem& problem, std::int64_t items);
+[[nodiscard]] std::int64_t tunedGroupSize(const Problem& problem);
+
 /// As kernels/columns.cl describes.
 struct ColumnTiling {
   std::int64_t groupSize = 0;
@@ -24,8 +28,11 @@ struct ColumnTiling {
   [[nodiscard]] double yield(std::int64_t channels) const;
 };
 
+/// Where the search for a tiling that fits the device starts. `more` is as for `Problem::setting`.
+[[nodiscard]] std::int64_t largestColumnGroup(const Problem& problem, const std::vector<Trait>& more = {});
+
 /// The tiling of at most `largestGroup` work-items that wastes few of them on the window's halo.
-[[nodiscard]] ColumnTiling chooseColumnTiling(std::int64_t channels, std::int64_t tapsX, std::int64_t rows,
+[[nodiscard]] ColumnTiling chooseColumnTiling(const Problem& problem, std::int64_t tapsX, std::int64_t rows,
                                               std::int64_t largestGroup);
 
 [[nodiscard]] std::int64_t countColumnTiles(const ColumnTiling& tiling, const Shape& shape, Dim along);
@@ -33,6 +40,9 @@ struct ColumnTiling {
 [[nodiscard]] std::int64_t fillingStripRows(const Problem& problem, const ColumnTiling& tiling, Dim along,
                                             std::int64_t stripRows);
 void spreadColumns(Kernel& kernel, const ColumnTiling& tiling, const Shape& shape, Dim along, std::int64_t stripRows);
+
+/// Enough groups to even out the load of the device's compute units.
+[[nodiscard]] std::int64_t wantedStrips(const Problem& problem);
 
 /// As kernels/strips.cl describes. `taps` is the window's size; the ring of `ringRows` rows should stay in cache.
 void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDim<std::int64_t>& taps,

@@ -27,7 +27,7 @@ Kernel inLines(const Problem& problem, std::int64_t run) {
   Kernel kernel = hullKernel("hull_lines", problem);
   kernel.defines.emplace_back("RUN", run);
   kernel.fields.push_back({"firsts", firsts.extents});
-  spreadItems(kernel, problem.device, firsts.elements());
+  spreadItems(kernel, problem, firsts.elements());
   return kernel;
 }
 
@@ -36,7 +36,7 @@ Kernel inLines(const Problem& problem, std::int64_t run) {
 Answer hullGeneral(const Problem& problem) { return Offer{{inLines(problem, 4)}, 4 * passCost}; }
 
 Answer hullGpu(const Problem& problem) {
-  constexpr std::int64_t run = 17;
+  const std::int64_t run = problem.setting("run", {9, 17, 25});
   const Shape& shape = problem.shape();
   const std::int64_t groupSize = 32 * shape[Channel];
   const bool rowsFit =

@@ -40,13 +40,17 @@ std::optional<OrdinalTiling> chooseTiling(const Problem& problem, const OrdinalS
        cells *= 2) {
     capacities.insert(capacities.end(), {cells, cells * 3 / 4});
   }
+  // With 0, the estimates decide.
+  const std::int64_t fixedCells = problem.setting("tile_cells", {0, 2048, 4096, 6144, 8192, 12288, 16384, 32768});
+  const std::int64_t fixedPitch = problem.setting("tile_pitch", {0, 32, 64, 128});
+  if (fixedCells > 0) std::erase_if(capacities, [&](std::int64_t cells) { return cells != fixedCells; });
   std::optional<OrdinalTiling> best;
   for (const std::int64_t capacity : capacities) {
     for (const std::int64_t pitchU : pitchesFor(size[u], u)) {
       for (const std::int64_t pitchV : pitchesFor(size[v], v)) {
         tiling.lengths = {pitchU, pitchV, capacity / (pitchU * pitchV)};
         tiling.outputs = {pitchU - size[u] + 1, pitchV - size[v] + 1, tiling.lengths[2] - size[w] + 1};
-        if (tiling.outputs[2] < 1) continue;
+        if (tiling.outputs[2] < 1 || (fixedPitch > 0 && pitchU != fixedPitch)) continue;
         tiling.inWorkspace = capacity > schedule.ownCells;
         schedule.estimate(tiling);
         if (!best || tiling.cost < best->cost) best = tiling;

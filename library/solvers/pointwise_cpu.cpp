@@ -5,7 +5,7 @@
 namespace clf {
 
 Answer pointwiseCpu(const Problem& problem) {
-  constexpr std::int64_t groupElements = 1 << 15;
+  const std::int64_t groupElements = problem.setting("group_elements", {1 << 12, 1 << 15, 1 << 18});
   const Shape& shape = problem.shape();
   const std::int64_t span = std::clamp<std::int64_t>(groupElements / shape[Channel], 1, shape[X]);
   const std::int64_t stripRows = divideUp(groupElements, span * shape[Channel]);

@@ -27,8 +27,7 @@ Answer pointwiseGpu(const Problem& problem) {
                        std::cmp_less_equal(pixelGroup, problem.device.maxGroupSize) &&
                        std::cmp_less(pixelRun * (pixelGroup + 1) * std::max<std::int64_t>(problem.elementBytes(), 4),
                                      problem.device.localBytes);
-  // Finding its place costs a work-item as much as several elements do.
-  const std::int64_t run = byPixel ? pixelRun : isBusy(problem) ? 16 : problem.elementBytes() < 4 ? 8 : 4;
+  const std::int64_t run = byPixel ? pixelRun : problem.setting("run", {2, 4, 8, 16}, {{"busy", isBusy(problem)}});
 
   // A work-item's elements lie below one another, unless too many of them would then lie outside the array.
   const bool down = 8 * roundUp(shape[Y], run) <= 9 * shape[Y] || shape[X] < shape[Y];
@@ -47,11 +46,8 @@ Answer pointwiseGpu(const Problem& problem) {
                 .defines = {{"RUN", run}, {"BY_PIXEL", byPixel}},
                 .fields = {{"firsts", firsts}, {"step", step}}};
   const std::int64_t items = Shape{.extents = firsts}.elements();
-  spreadItems(kernel, problem.device, items);
-  if (byPixel) {
-    kernel.groupSize = pixelGroup;
-    kernel.groups = divideUp(items, pixelGroup);
-  }
+  kernel.groupSize = byPixel ? pixelGroup : tunedGroupSize(problem);
+  kernel.groups = divideUp(items, kernel.groupSize);
   return Offer{{kernel}, passCost};
 }
 

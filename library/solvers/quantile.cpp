@@ -115,7 +115,7 @@ Answer quantileGeneral(const Problem& problem) {
   const Digits wide, narrow{.bits = 4};
   // A team's first member scans the bins alone.
   if (!problem.device.isCpu || teams.depth() > 1 << 16)
-    teams.formForGpu(problem.device, std::min<std::int64_t>(slots / narrow.bins(), 128));
+    teams.formForGpu(problem, std::min<std::int64_t>(slots / narrow.bins(), 128));
   const Digits& digits = teams.teams() * wide.bins() <= slots && teams.depth() >= 256 ? wide : narrow;
 
   Kernel kernel = teams.kernel("quantile_general", 8);
@@ -148,7 +148,7 @@ Answer quantileNetwork(const Problem& problem) {
   Kernel kernel = teams.kernel("quantile_network", 4);
   kernel.result = problem.id;
   kernel.groups = pieces * rows[Y] * rows[Z] * rows[Batch];
-  if (!problem.device.isCpu) spreadItems(kernel, problem.device, kernel.groups);
+  if (!problem.device.isCpu) spreadItems(kernel, problem, kernel.groups);
   addQuantiles(kernel, problem);
   kernel.defines.insert(kernel.defines.end(), {{"WIRES", wires},
                                                {"NETWORK", sortingNetwork(wires)},

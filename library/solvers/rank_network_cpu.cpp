@@ -10,7 +10,7 @@ Answer rankNetworkCpu(const Problem& problem) {
   const PerDim<std::int64_t>& taps = rank.window.size;
   const Dim along = networkAxis(rank.window);
   const std::int64_t planes = taps[along == Y ? Z : Y];
-  const std::int64_t rows = taps[along] == 1 ? 1 : 4;
+  const std::int64_t rows = taps[along] == 1 ? 1 : problem.setting("block_rows", {2, 4, 8});
   const std::int64_t ringRows = planes * (taps[along] + rows - 1) + rows;
   // The ring holds f16 as floats.
   const std::int64_t ringShare = ringRows * sampleBytes(problem) / problem.elementBytes();

@@ -14,10 +14,12 @@ constexpr std::int64_t maxComparisons = 5200;
 constexpr std::int64_t lanePadding = 8;
 
 /// Longer sides share more, but hardly so beyond the window's own.
-Block blockFor(const Window& window, std::int64_t outputs) {
+Block blockFor(const Problem& problem, const Window& window, std::int64_t outputs) {
   const std::int64_t height = window.size[networkAxis(window)], width = window.size[X];
   std::int64_t columns = width == 1 ? 1 : width < 4 ? 2 : 4;
   if (height == 1 && width >= 8) columns = 8;
+  if (const std::int64_t fixed = problem.setting("block_columns", {0, 1, 2, 4}); fixed > 0 && width > 1)
+    columns = fixed;
   columns = std::min(columns, height == 1 ? outputs : outputs / 2);
   return {outputs / columns, columns};
 }
@@ -26,9 +28,9 @@ std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& 
   const Dim along = networkAxis(window);
   const std::int64_t rows = block.rows * block.columns;
   const std::int64_t stagedRows = window.size[along == Y ? Z : Y] * (rows + window.size[along] - 1);
-  for (const std::size_t preferred : {256, 128, 64}) {
-    const auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));
-    const ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], window.size[X], rows, largest);
+  const std::int64_t first = largestColumnGroup(problem);
+  for (std::int64_t largest = first; largest >= std::min<std::int64_t>(first, 64); largest /= 2) {
+    const ColumnTiling tiling = chooseColumnTiling(problem, window.size[X], rows, largest);
     if (tiling.groupSize == 0) return {};
     const std::int64_t rowBytes =
         (tiling.groupSize + tiling.lanes * lanePadding) * std::max<std::int64_t>(4, sampleBytes(problem));
@@ -44,11 +46,12 @@ std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& 
 Answer rankNetworkGpu(const Problem& problem) {
   const auto& rank = problem.as<Rank>();
   const Dim along = networkAxis(rank.window);
-  // A signal is one row, so all but one of a block's rows are idle.
   const bool isSignal = problem.shape().rank == 1;
-  const std::int64_t layers = problem.device.hasPairedMinMax && sampleBytes(problem) <= 2 && !isSignal ? 2 : 1;
-  for (std::int64_t outputs = isSignal ? 4 : 16; outputs >= 4; outputs /= 2) {
-    const Block block = blockFor(rank.window, outputs);
+  const std::int64_t layers =
+      problem.device.hasPairedMinMax && sampleBytes(problem) <= 2 && !isSignal ? problem.setting("layers", {1, 2}) : 1;
+  for (std::int64_t outputs = problem.setting("outputs", {4, 8, 16}, {{"signal", isSignal}}); outputs >= 4;
+       outputs /= 2) {
+    const Block block = blockFor(problem, rank.window, outputs);
     const std::optional<ColumnTiling> tiling = fittingTiling(problem, rank.window, block);
     if (!tiling) continue;
     const std::optional<SelectionNetwork> network = rankNetwork(rank, block, maxComparisons);

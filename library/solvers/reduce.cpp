@@ -9,7 +9,6 @@
 namespace clf {
 namespace {
 
-constexpr std::int64_t run = 8;
 constexpr std::int64_t anyNumber = std::numeric_limits<std::int64_t>::max();
 
 /// Makes the kernels of one problem, which must agree on the tally of kernels/tally.cl.
@@ -72,12 +71,13 @@ Answer reduceGeneral(const Problem& problem) {
 
 Answer reduceGpu(const Problem& problem) {
   const Tallies tallies(problem);
-  const auto form = [&](Teams& teams) { teams.formForGpu(problem.device, anyNumber); };
+  const auto form = [&](Teams& teams) { teams.formForGpu(problem, anyNumber); };
   Teams teams = tallies.teams();
   form(teams);
-  // As many groups as run at once: more would only add to what has to be merged.
-  teams.split(4 * computeUnits(problem), 32);
-  return Offer{tallies.passes(teams, teams.kernel("reduce_gpu", 4 * run), "reduce_gpu", form), passCost};
+  teams.split(problem.setting("groups_per_unit", {2, 4, 8, 16, 32}) * computeUnits(problem), 32);
+  return Offer{
+      tallies.passes(teams, teams.kernel("reduce_gpu", problem.setting("run", {16, 32, 64})), "reduce_gpu", form),
+      passCost};
 }
 
 Answer reduceCpu(const Problem& problem) {
@@ -92,8 +92,8 @@ Answer reduceCpu(const Problem& problem) {
   const std::int64_t pixels = std::min(
       lanes / source[Channel], problem.as<Reduce>().axes[X] ? std::clamp<std::int64_t>(worthwhile, 32, lanes) : lanes);
   teams.formRow(pixels);
-  teams.split(16 * computeUnits(problem), 256);
-  Kernel kernel = teams.kernel("reduce_cpu", run);
+  teams.split(problem.setting("groups_per_unit", {4, 16, 64}) * computeUnits(problem), 256);
+  Kernel kernel = teams.kernel("reduce_cpu", 8);
   kernel.defines.emplace_back("LANES", lanes);
 
   const auto width = static_cast<double>(std::min(pixels, source[X]) * source[Channel]);

@@ -5,11 +5,13 @@
 namespace clf {
 namespace {
 
-constexpr std::int64_t stripBytes = 4096, cacheLineBytes = 64, mostRingRows = 64;
+constexpr std::int64_t cacheLineBytes = 64, mostRingRows = 64;
 /// Beyond this, plain sums of partial sums lose accuracy.
 constexpr std::int64_t mostTapsAlong = 256 * mostRingRows;
 
-std::int64_t stripElements(const Problem& problem) { return stripBytes / problem.elementBytes(); }
+std::int64_t stripElements(const Problem& problem) {
+  return problem.setting("strip_bytes", {1024, 2048, 4096}) / problem.elementBytes();
+}
 std::int64_t stripPixels(const Problem& problem) { return stripElements(problem) / problem.shape()[Channel]; }
 
 Kernel cpuKernel(const Problem& problem, const ResamplePass& pass) {

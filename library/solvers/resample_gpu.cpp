@@ -15,7 +15,7 @@ std::int64_t tilePixels(const Problem& problem, std::int64_t groupSize) { return
 
 /// Zero if the device cannot hold a useful group.
 std::int64_t chooseGroupSize(const Problem& problem) {
-  for (std::int64_t size = 128; size >= 32; size /= 2) {
+  for (std::int64_t size = problem.setting("group_limit", {64, 128, 256}); size >= 32; size /= 2) {
     const std::int64_t cells = (tilePixels(problem, size) + 8) * lanes(problem) + mostSpan + mostBlocks;
     if (size <= static_cast<std::int64_t>(problem.device.maxGroupSize) &&
         cells * resampleBlockRows * problem.elementBytes() <= static_cast<std::int64_t>(problem.device.localBytes)) {
@@ -55,16 +55,17 @@ void addSkews(Kernel& kernel, const AxisMap& map, std::int64_t run) {
 Kernel gpuKernel(const Problem& problem, const ResamplePass& pass) {
   Dataflow& flow = problem.flow;
   const bool finite = isInteger(flow[flow.unwidened(pass.input)].type);
-  const std::int64_t groupSize = chooseGroupSize(problem), run = finite && lanes(problem) > 2 ? 2 : 1;
+  const std::int64_t groupSize = chooseGroupSize(problem), run = finite ? problem.setting("run", {1, 2}) : 1;
   const std::int64_t span = roundUp(pass.columns.span(resampleBlockRows), chunk);
   std::int64_t width = std::min(widestTile, pass.rows.outputsWithin(tilePixels(problem, groupSize)));
   // With a multiple of 8, aligned rows are stored in whole memory sectors.
   if (width < pass.rows.outputs()) width = std::max(run, width - width % (width >= 96 ? 8 : run));
 
-  Kernel kernel = tiledResampleKernel("resample_gpu", problem, pass,
-                                      {.tileWidth = width,
-                                       .sets = divideUp(problem.shape()[Channel], lanes(problem)),
-                                       .mostBlocks = std::min(mostBlocks, mostSpan / span)});
+  Kernel kernel =
+      tiledResampleKernel("resample_gpu", problem, pass,
+                          {.tileWidth = width,
+                           .sets = divideUp(problem.shape()[Channel], lanes(problem)),
+                           .mostBlocks = std::min(problem.setting("blocks", {2, 4, mostBlocks}), mostSpan / span)});
   kernel.groupSize = groupSize;
   kernel.reads.push_back(columnWeights(flow, pass.columns, span, finite ? 0 : NAN));
   kernel.reads.push_back(rowWeights(flow, pass.rows, run));

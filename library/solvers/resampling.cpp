@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solvers/grids.hpp"
+
 namespace clf {
 
 std::vector<ResamplePass> splitResample(const Problem& problem, bool joinsX) {
@@ -58,7 +60,7 @@ Kernel tiledResampleKernel(std::string_view name, const Problem& problem, const 
   const Dim across = pass.along == Y ? Z : Y;
   const std::int64_t tiles = divideUp(shape[X], grid.tileWidth);
   const std::int64_t columns = tiles * grid.sets * shape[across] * shape[Batch];
-  const std::int64_t strips = divideUp(16 * static_cast<std::int64_t>(problem.device.computeUnits), columns);
+  const std::int64_t strips = divideUp(wantedStrips(problem), columns);
   const std::int64_t stripRows =
       resampleBlockRows * std::min(grid.mostBlocks, divideUp(shape[pass.along], strips * resampleBlockRows));
   return {.name = name,

@@ -10,8 +10,8 @@ void spreadRuns(Kernel& kernel, const Problem& problem, const SeparablePass& pas
   const Dim axis = pass.axis();
   Shape items = problem.shape();
   items[axis] = runs;
-  kernel.groupSize = std::min<std::int64_t>(problem.elementBytes() > 4 ? 64 : 128,
-                                            static_cast<std::int64_t>(problem.device.maxGroupSize));
+  kernel.groupSize = std::min(problem.setting("run_group_items", {64, 128, 256}),
+                              static_cast<std::int64_t>(problem.device.maxGroupSize));
   const bool stages = staged && axis == X && run > 1;
   // The stage holds a Position and a padded run for each work-item.
   const std::int64_t itemBytes = 48 + (run + 1) * problem.elementBytes();

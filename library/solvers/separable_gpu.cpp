@@ -4,6 +4,7 @@
 #include "graph/error.hpp"
 #include "solvers/grids.hpp"
 #include "solvers/separable_passes.hpp"
+#include "solvers/traits.hpp"
 
 namespace clf {
 namespace {
@@ -26,37 +27,25 @@ std::int64_t lanePitch(const ColumnTiling& tiling) {
 }
 std::int64_t rowPitch(const ColumnTiling& tiling) { return roundUp(tiling.lanes * lanePitch(tiling), 8) + 4; }
 
-/// Then the rows in flight take several registers each.
-bool readsSeveralArrays(const Dataflow& flow, NodeId input) {
-  int arrays = 0;
-  flow.walk({input}, [&](NodeId id) {
-    arrays += isPointwise(flow[id].primitive) ? 0 : 1;
-    return isPointwise(flow[id].primitive);
-  });
-  return arrays > 1;
+std::vector<Trait> passTraits(const Problem& problem, const SeparablePass& pass) {
+  const std::int64_t taps = pass.window.size[pass.along];
+  return {{"pass_taps", taps},
+          {"pass_window_bytes", taps * registerBytes(problem)},
+          {"pass_bytes", static_cast<std::int64_t>(problem.flow.storedBytes(pass.input))},
+          {"pass_arrays", countArrays(problem.flow, pass.input)}};
 }
 
-std::optional<ColumnTiling> fittingTiling(const Problem& problem, const SeparablePass& pass) {
+std::optional<ColumnTiling> fittingTiling(const Problem& problem, const SeparablePass& pass,
+                                          const std::vector<Trait>& more) {
   const std::int64_t taps = pass.window.size[pass.along];
-  const std::int64_t rows =
-      registerBytes(problem) > 4 || taps > 65 || readsSeveralArrays(problem.flow, pass.input) ? 8 : 16;
-  // With a tall window's registers, a group of 512 would have a multiprocessor to itself, or not fit at all.
-  const std::size_t preferred =
-      taps * registerBytes(problem) <= 4 * (problem.shape()[Channel] > 1 ? 65 : 33) ? 512 : 256;
-  for (auto largest = static_cast<std::int64_t>(std::min(preferred, problem.device.maxGroupSize));; largest /= 2) {
-    const ColumnTiling tiling = chooseColumnTiling(problem.shape()[Channel], pass.window.size[X], rows, largest);
+  const std::int64_t rows = problem.setting("rows", {8, 16, 32}, more);
+  for (std::int64_t largest = largestColumnGroup(problem, more);; largest /= 2) {
+    const ColumnTiling tiling = chooseColumnTiling(problem, pass.window.size[X], rows, largest);
     if (tiling.groupSize == 0) return {};
     const std::int64_t bytes =
         (rowPitch(tiling) + 2) * rows * registerBytes(problem) + (maxStripRows + rows + taps) * 8;
     if (bytes <= static_cast<std::int64_t>(problem.device.localBytes)) return tiling;
   }
-}
-
-/// Short strips keep all groups in the same pages of memory. Tall ones spread the cost of filling the window.
-std::int64_t chooseStripRows(const Problem& problem, const SeparablePass& pass) {
-  const bool boundByMemory = problem.flow.storedBytes(pass.input) >= 4;
-  const std::int64_t halo = pass.window.size[pass.along] - 1;
-  return boundByMemory ? std::clamp<std::int64_t>(roundUp(4 * halo, 32), 32, 128) : maxStripRows;
 }
 
 }  // namespace
@@ -70,7 +59,8 @@ Answer separableGpu(const Problem& problem) {
     if (tapsAlong * registerBytes(problem) > windowBytes || tapsX > maxTapsX) {
       return Declined{fmt::format("a window of {} by {} outgrows the registers", tapsAlong, tapsX)};
     }
-    const std::optional<ColumnTiling> tiling = fittingTiling(problem, pass);
+    const std::vector<Trait> more = passTraits(problem, pass);
+    const std::optional<ColumnTiling> tiling = fittingTiling(problem, pass, more);
     if (!tiling) return Declined{fmt::format("a window {} wide outgrows the device's groups", tapsX)};
 
     Kernel kernel = passKernel("separable_gpu", problem, pass);
@@ -80,11 +70,12 @@ Answer separableGpu(const Problem& problem) {
                                                  {"LANE_PITCH", lanePitch(*tiling)},
                                                  {"ROW_PITCH", rowPitch(*tiling)},
                                                  {"MAX_STRIP_ROWS", maxStripRows},
-                                                 {"PREFETCH", tapsAlong <= 33 ? 1 : 0}});
+                                                 {"PREFETCH", problem.setting("prefetch", {0, 1}, more)}});
     if (!isBox)
       kernel.fields.insert(kernel.fields.end(), {{"tapsAlong", pass.taps[pass.along]}, {"tapsX", pass.taps[X]}});
+    const std::int64_t stripRows = problem.setting("strip_rows", {32, 64, 96, 128, 192, maxStripRows}, more);
     spreadColumns(kernel, *tiling, problem.shape(), pass.along,
-                  fillingStripRows(problem, *tiling, pass.along, chooseStripRows(problem, pass)));
+                  fillingStripRows(problem, *tiling, pass.along, stripRows));
     offer.kernels.push_back(std::move(kernel));
     const auto work = static_cast<double>(isBox ? 30 : tapsAlong + tapsX);
     offer.cost += std::max(passCost, work / tiling->yield(problem.shape()[Channel]));

@@ -12,11 +12,25 @@
 
 namespace clf {
 
+class Settings;
+
+/// A number that describes a problem, and on which a default may depend.
+struct Trait {
+  std::string_view name;
+  std::int64_t value = 0;
+};
+
 /// One node to compute on one device. A solver may add nodes that its kernels need.
 struct Problem {
   Dataflow& flow;
   NodeId id;
   const DeviceFacts& device;
+  Settings& settings;
+
+  /// One of `candidates`: the measured one, else that of solvers/defaults.txt, else the first. Any combination of
+  /// candidates must give the right result, or be declined. `more` is for defaults that differ from pass to pass.
+  [[nodiscard]] std::int64_t setting(std::string_view name, const std::vector<std::int64_t>& candidates,
+                                     const std::vector<Trait>& more = {}) const;
 
   [[nodiscard]] const Node& node() const { return flow[id]; }
   [[nodiscard]] const Shape& shape() const { return node().shape; }

@@ -75,15 +75,17 @@ void Teams::formSingles(const DeviceFacts& device) {
   fillTile(false, groupSize_);
 }
 
-void Teams::formForGpu(const DeviceFacts& device, std::int64_t mostTeams) {
+void Teams::formForGpu(const Problem& problem, std::int64_t mostTeams) {
   constexpr std::int64_t fewestSteps = 16;
-  groupSize_ = usualGroupSize(device);
+  // Members merge their tallies through local memory.
+  constexpr std::size_t tallyBytes = 64;
+  groupSize_ = std::min(tunedGroupSize(problem), static_cast<std::int64_t>(problem.device.localBytes / tallyBytes));
   std::int64_t neighbours = 1;  // Results whose elements lie side by side.
   for (const Dim dim : fastestFirst) {
     if (reduced_[dim] && source_[dim] > 1) break;
     neighbours *= source_[dim];
   }
-  const std::int64_t busy = divideUp(1024 * static_cast<std::int64_t>(device.computeUnits), results().elements());
+  const std::int64_t busy = divideUp(1024 * computeUnits(problem), results().elements());
   const std::int64_t useful = std::min(depth() / fewestSteps, std::max(busy, coalescedLanes / neighbours));
   const auto size = std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(useful, 1, groupSize_)));
   const std::int64_t count =
