@@ -31,6 +31,11 @@ Filter laplacianOfGaussianFilter();
 Filter reduceFilter();
 Filter histogramFilter();
 Filter quantileFilter();
+Filter fftFilter();
+Filter ifftFilter();
+Filter rfftFilter();
+Filter irfftFilter();
+Filter richardsonLucyFilter();
 Filter contrastFilter();
 Filter modulateFilter();
 Filter grayscaleFilter();
@@ -76,6 +81,11 @@ Catalogue catalogue() {
       reduceFilter(),
       histogramFilter(),
       quantileFilter(),
+      fftFilter(),
+      ifftFilter(),
+      rfftFilter(),
+      irfftFilter(),
+      richardsonLucyFilter(),
       contrastFilter(),
       modulateFilter(),
       grayscaleFilter(),

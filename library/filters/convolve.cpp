@@ -43,12 +43,7 @@ Shape weightsShape(const Call& call) {
   }
   if (!fromInput) return readListShape(call, "weights");
   if (call.parameters.has("shape")) reject("shape goes with weights; a second input has its own");
-  const Shape shape = call.flow[call.inputs[1]].shape;
-  if (shape[Channel] != 1 || shape[Batch] != 1 || shape.rank > call.shape().rank) {
-    reject("the weights ({}) must have one channel, batch 1 and at most the input's {} axes", shape.text(),
-           call.shape().rank);
-  }
-  return shape;
+  return weightsInputShape(call);
 }
 
 NodeId biased(const Call& call, NodeId node) {
@@ -63,15 +58,16 @@ NodeId lowerWeights(const Call& call, bool flipped) {
   const Shape shape = weightsShape(call);
   const Border border = readBorder(call);
   const Window window = flipped ? reflected(readWindow(call, shape.extents)) : readWindow(call, shape.extents);
+  const Method method = readMethod(call, call.alpha && call.parameters.text("alpha") == "weight");
   const auto dense = [&](NodeId input, NodeId weights, bool flip) {
-    return flow.add(Dense{window, border, flip}, {flow.real(input), weights}, flow.working(), call.shape());
+    return flow.add(Dense{window, border, flip, method}, {flow.real(input), weights}, flow.working(), call.shape());
   };
   const NodeId sums = withAlphaAsAsked(call, border, [&](NodeId input) {
     if (call.inputs.size() == 2) return dense(input, flow.real(call.inputs[1]), flipped);
     Numbers weights = call.parameters.numbers("weights");
     if (flipped) std::ranges::reverse(weights);
     if (const auto taps = factorise(weights, shape, flow.working())) {
-      return correlateAxes(flow, input, *taps, window, border);
+      return correlateAxes(flow, input, *taps, window, border, method);
     }
     return dense(input, flow.table(std::move(weights), shape), false);
   });
@@ -88,11 +84,7 @@ Filter weightsFilter(std::string_view name, std::string_view help, NodeId (*lowe
                          originParameter(),
                          borderParameter(),
                          fillParameter(),
-                         {.name = "method",
-                          .form = Form::Word,
-                          .help = "auto lets the planner choose; direct always sums the window.",
-                          .fallback = "auto",
-                          .words = {"auto", "direct"}},
+                         methodParameter(),
                          alphaParameter(),
                          {.name = "bias",
                           .help = "Added to the result, as a fraction of white. With alpha=weight, to colour only.",

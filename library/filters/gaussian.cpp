@@ -46,10 +46,11 @@ NodeId lowerGaussian(const Call& call) {
   const PerDim<double> order = call.parameters.perAxis("order", call.shape());
   const AxisTaps taps = readTaps(call, order);
   const Window window = centredWindow(tapCounts(taps));
-  const auto filter = [&](NodeId input, const Border& border) {
-    return correlateAxes(call.flow, input, taps, window, border);
-  };
   const bool smooths = std::ranges::max(order) == 0;
+  const Method method = readMethod(call, smooths && (call.alpha || skipsNan(call)));
+  const auto filter = [&](NodeId input, const Border& border) {
+    return correlateAxes(call.flow, input, taps, window, border, method);
+  };
   if (!smooths && skipsNan(call)) reject("nan=skip is for smoothing; a derivative needs every element");
   return smooths && window.elements() > 1 ? smoothed(call, filter) : filter(call.input(), readBorder(call));
 }
@@ -63,7 +64,8 @@ Formula combineDerivatives(const Call& call, double order, Operation combine) {
     const AxisTaps taps = readTaps(call, orders);
     if (taps[axis].empty()) continue;
     const Window window = centredWindow(tapCounts(taps));
-    const Formula term(call.flow, correlateAxes(call.flow, call.input(), taps, window, readBorder(call)));
+    const Formula term(call.flow,
+                       correlateAxes(call.flow, call.input(), taps, window, readBorder(call), readMethod(call)));
     total = total ? Formula::apply(combine, {*total, term}) : term;
   }
   if (!total) reject("sigma must be above 0 for at least one axis");
@@ -84,7 +86,8 @@ std::vector<ParameterSpec> gaussianParameters() {
            .lowest = 0,
            .highest = maxRadius},
           borderParameter(),
-          fillParameter()};
+          fillParameter(),
+          methodParameter()};
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ PerDim<std::int64_t> tapCounts(const AxisTaps& taps) {
   return counts;
 }
 
-NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border) {
+NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border,
+                     Method method) {
   double gain = 1;
   for (std::vector<double>& list : taps) {
     if (list.size() == 1) gain *= std::exchange(list, {}).front();
@@ -39,7 +40,34 @@ NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& 
   input = flow.real(input);
   if (window.elements() == 1) return flow.apply(Operation::Multiply, {input, flow.constant(gain)});
   for (double& tap : *std::ranges::find_if(taps, [](const auto& list) { return !list.empty(); })) tap *= gain;
-  return flow.add(Separable{std::move(taps), window, border}, {input}, flow.working(), flow[input].shape);
+  return flow.add(Separable{std::move(taps), window, border, method}, {input}, flow.working(), flow[input].shape);
+}
+
+Shape weightsInputShape(const Call& call) {
+  const Shape shape = call.flow[call.inputs[1]].shape;
+  if (shape[Channel] != 1 || shape[Batch] != 1 || shape.rank > call.shape().rank) {
+    reject("the weights ({}) must have one channel, batch 1 and at most the input's {} axes", shape.text(),
+           call.shape().rank);
+  }
+  return shape;
+}
+
+ParameterSpec methodParameter() {
+  return {.name = "method",
+          .form = Form::Word,
+          .help =
+              "direct sums each window. fft is faster for large ones, but spreads its rounding error. auto picks the "
+              "faster.",
+          .fallback = "auto",
+          .words = {"auto", "direct", "fft"}};
+}
+
+Method readMethod(const Call& call, bool divides) {
+  const std::string_view word = call.parameters.text("method");
+  if (word == "fft" && divides) {
+    reject("method=fft cannot weight by alpha or skip NaN, since its rounding error would swamp small weights");
+  }
+  return word == "fft" ? Method::Fft : word == "direct" || divides ? Method::Direct : Method::Either;
 }
 
 NodeId weightedByAlpha(const Call& call, const Border& border, const LinearFilter& filter) {

@@ -14,7 +14,16 @@ using AxisTaps = PerDim<std::vector<double>>;
 [[nodiscard]] PerDim<std::int64_t> tapCounts(const AxisTaps& taps);
 
 /// Correlates with the taps of each axis. An empty list skips its axis.
-NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border);
+NodeId correlateAxes(Dataflow& flow, NodeId input, AxisTaps taps, const Window& window, const Border& border,
+                     Method method = Method::Direct);
+
+/// The shape of the stage's second input. Rejects one that cannot serve as weights.
+[[nodiscard]] Shape weightsInputShape(const Call& call);
+
+/// `method=auto|direct|fft`.
+[[nodiscard]] ParameterSpec methodParameter();
+/// `divides` says that the sums are to be divided by others, as for alpha or `nan=skip`. Only direct sums serve then.
+[[nodiscard]] Method readMethod(const Call& call, bool divides = false);
 
 using LinearFilter = std::function<NodeId(NodeId input)>;
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "filters/axes.hpp"
 #include "filters/window.hpp"
 #include "graph/names.hpp"
 
@@ -14,30 +15,8 @@ constexpr double defaultBins = 256;
 constexpr double maxBins = 1 << 24;
 constexpr std::size_t maxQuantiles = 128;
 
-ParameterSpec axesParameter(std::string_view help) { return {.name = "axes", .form = Form::Text, .help = help}; }
-
 constexpr std::string_view anyAxesHelp =
     "Any of b, z, y, x and c, as in yx or b,z. Each stays, with length 1. Without it: all but c.";
-
-PerDim<bool> readAxes(const Call& call, const PerDim<bool>& otherwise) {
-  if (!call.parameters.has("axes")) return otherwise;
-  const std::string_view text = call.parameters.text("axes");
-  std::string known = "b";
-  for (const Dim axis : call.shape().axes()) known += dimName(axis);
-  known += 'c';
-  PerDim<bool> axes{};
-  for (const char letter : text) {
-    if (letter == ',' || letter == ' ') continue;
-    if (known.find(letter) == std::string::npos) {
-      reject("axes takes letters from {} for an input of rank {}, not {}", known, call.shape().rank, quoted(text));
-    }
-    const Dim dim = *std::ranges::find(allDims, letter, dimName);
-    if (axes[dim]) reject("axes names {} twice", letter);
-    axes[dim] = true;
-  }
-  if (axes == PerDim<bool>{}) reject("axes is empty; give letters from {}", known);
-  return axes;
-}
 
 Reduction readReduction(const Call& call) { return {readAxes(call, {true, true, true, true, false}), skipsNan(call)}; }
 

@@ -6,11 +6,6 @@
 #include "graph/error.hpp"
 
 namespace clf {
-namespace {
-
-Type complexOf(Type working) { return working == Type::F64 ? Type::C128 : Type::C64; }
-
-}  // namespace
 
 Shape broadcast(const Shape& first, const Shape& second) {
   Shape result{.rank = std::max(first.rank, second.rank)};
@@ -30,6 +25,12 @@ NodeId Dataflow::unwidened(NodeId id) const {
                       !isComplex(node.type) &&
                       traits(nodes_[node.operands.front()].type).bytes < traits(node.type).bytes;
   return widens ? unwidened(node.operands.front()) : id;
+}
+
+NodeId Dataflow::unshifted(NodeId id) const {
+  id = unwidened(id);
+  while (std::holds_alternative<Shift>(nodes_[id].primitive)) id = unwidened(nodes_[id].operands.front());
+  return id;
 }
 
 std::vector<Type> Dataflow::types(const std::vector<NodeId>& ids) const {
@@ -55,6 +56,12 @@ NodeId Dataflow::add(Primitive primitive, std::vector<NodeId> operands, Type typ
   return nodes_.size() - 1;
 }
 
+NodeId Dataflow::shared(const std::string& key, const std::function<NodeId()>& make) {
+  if (const auto found = shared_.find(key); found != shared_.end()) return found->second;
+  const NodeId made = make();
+  return shared_[key] = made;
+}
+
 NodeId Dataflow::table(std::vector<double> values, const Shape& shape) {
   return add(Table{std::make_shared<const std::vector<double>>(std::move(values))}, {}, working_, shape);
 }
@@ -67,7 +74,7 @@ NodeId Dataflow::coordinate(Dim dim, const Shape& shape) { return add(Coordinate
 
 NodeId Dataflow::apply(Operation operation, std::vector<NodeId> operands) {
   const Overload& overload = findOverload(operation, types(operands));
-  const auto typeOf = [&](char kind) { return kind == 'c' ? complexOf(working_) : working_; };
+  const auto typeOf = [&](char kind) { return kind == 'c' ? workingComplex() : working_; };
   Shape shape;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     operands[i] = convert(operands[i], typeOf(overload.operands[i]));
@@ -87,7 +94,7 @@ NodeId Dataflow::convert(NodeId operand, Type type) {
 
 NodeId Dataflow::real(NodeId operand) { return convert(operand, working_); }
 
-NodeId Dataflow::complex(NodeId operand) { return convert(operand, complexOf(working_)); }
+NodeId Dataflow::complex(NodeId operand) { return convert(operand, workingComplex()); }
 
 NodeId Dataflow::spread(NodeId operand, const Shape& shape) {
   return nodes_[operand].shape == shape ? operand : add(Convert{}, {operand}, nodes_[operand].type, shape);

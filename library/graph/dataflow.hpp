@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "graph/primitives.hpp"
@@ -34,6 +36,8 @@ class Dataflow {
 
   /// F32 or F64.
   [[nodiscard]] Type working() const { return working_; }
+  /// C64 or C128.
+  [[nodiscard]] Type workingComplex() const { return working_ == Type::F64 ? Type::C128 : Type::C64; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_.at(id); }
   [[nodiscard]] std::vector<Type> types(const std::vector<NodeId>& ids) const;
@@ -42,6 +46,9 @@ class Dataflow {
   [[nodiscard]] std::size_t storedBytes(NodeId id) const { return traits(nodes_[unwidened(id)].type).bytes; }
   [[nodiscard]] NodeId unwidened(NodeId id) const;
 
+  /// The array that a chain of shifts and widening conversions begins with.
+  [[nodiscard]] NodeId unshifted(NodeId id) const;
+
   /// Visits `roots`, and the operands of each node for which `enter` returns true; each node once.
   void walk(std::vector<NodeId> roots, const std::function<bool(NodeId)>& enter) const;
 
@@ -49,6 +56,9 @@ class Dataflow {
   void beginStage(std::optional<std::uint32_t> stage) { stage_ = stage; }
 
   NodeId add(Primitive primitive, std::vector<NodeId> operands, Type type, Shape shape);
+
+  /// The node that `make` gave when this key was first asked for. Solvers share their tables and spectra so.
+  NodeId shared(const std::string& key, const std::function<NodeId()>& make);
 
   /// Drops the nodes from `first` on.
   void truncate(NodeId first) { nodes_.resize(first); }
@@ -73,6 +83,7 @@ class Dataflow {
   Type working_;
   std::deque<Node> nodes_;  ///< A reference to a node outlives additions.
   std::optional<std::uint32_t> stage_;
+  std::map<std::string, NodeId> shared_;
 };
 
 }  // namespace clf

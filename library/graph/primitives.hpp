@@ -43,7 +43,7 @@ struct Source {
   std::size_t input = 0;
 };
 
-/// Numbers known at planning, without gaps.
+/// Numbers known at planning, without gaps. A complex one takes two values.
 struct Table {
   std::shared_ptr<const std::vector<double>> values;
 };
@@ -101,11 +101,15 @@ struct Lookup {};
 /// Puts its operand, with all that is fused into it, in memory.
 struct Copy {};
 
+/// How a correlation may be calculated: by summing each window, or through the product of spectra.
+enum class Method { Direct, Fft, Either };
+
 /// Correlates with one list of taps for each axis. An empty list skips its axis; any other has two taps or more.
 struct Separable {
   PerDim<std::vector<double>> taps;
   Window window;
   Border border;
+  Method method = Method::Direct;
 };
 
 /// Correlates the first operand with the second, whose shape is the window's.
@@ -113,6 +117,18 @@ struct Dense {
   Window window;
   Border border;
   bool flipped = false;  ///< Takes the weights in reverse order.
+  Method method = Method::Direct;
+};
+
+/// The discrete Fourier transform along some axes, each of which it needs whole.
+struct Fourier {
+  /// For each axis the transform's length, to which the operand is cut or filled with zeros. 0 leaves the axis alone.
+  PerDim<std::int64_t> lengths{};
+  bool inverse = false;
+  /// One side is real, and the other holds elements 0 to length / 2 along the fastest of the axes. If a result is
+  /// longer than that, the rest of it is undefined.
+  bool halved = false;
+  double gain = 1;
 };
 
 /// Combines all elements of a rectangular window, in the node's type.
@@ -207,8 +223,8 @@ struct Cumulative {
 struct Temporary {};
 
 using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Routine,
-                               Lookup, Copy, Separable, Dense, Box, Rank, Resample, Reduce, Histogram, Quantile,
-                               Cumulative, Gather, ArcGather, Hull, Temporary>;
+                               Lookup, Copy, Separable, Dense, Fourier, Box, Rank, Resample, Reduce, Histogram,
+                               Quantile, Cumulative, Gather, ArcGather, Hull, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);

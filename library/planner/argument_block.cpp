@@ -28,8 +28,10 @@ void appendNumbers(std::vector<std::byte>& bytes, std::span<const double> number
     case Type::I32:
       return append<std::int32_t>(bytes, numbers);
     case Type::F32:
+    case Type::C64:
       return append<float>(bytes, numbers);
     case Type::F64:
+    case Type::C128:
       return append<double>(bytes, numbers);
     default:
       fail(Status::Internal, "a table cannot hold {}", traits(type).name);

@@ -30,7 +30,7 @@ bool followsElementwise(const Dataflow& flow, NodeId root, NodeId source) {
 void Fusion::append(Pass pass) {
   for (const NodeId read : pass.kernel.reads) {
     // A copy's operand is what no earlier pass was to write.
-    if (!std::holds_alternative<Copy>(flow_[pass.kernel.result].primitive)) tryToWrite(flow_.unwidened(read));
+    if (!std::holds_alternative<Copy>(flow_[pass.kernel.result].primitive)) tryToWrite(flow_.unshifted(read));
   }
   for (const Workspace& workspace : pass.kernel.workspaces) tryToWrite(workspace.node);
   const std::set<NodeId> fetched = fetchedFor(pass.kernel.reads);

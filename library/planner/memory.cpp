@@ -56,11 +56,17 @@ Arrays placeArrays(const Graph& graph, const Dataflow& flow, std::span<const Pas
     for (const NodeId id : withWorkspaces(pass.fetched, pass)) lastUser[id] = &pass;
   }
 
-  ScratchAllocator scratch;
+  ScratchAllocator whenRun, whenBaked;
   for (const Pass& pass : passes) {
+    ScratchAllocator& scratch = pass.prepares ? whenBaked : whenRun;
     for (const NodeId id : withWorkspaces(pass.written, pass)) {
       if (arrays.contains(id)) continue;
       const Layout layout = denseLayout(flow[id].type, flow[id].shape);
+      if (pass.prepares && !lastUser.at(id)->prepares) {
+        arrays[id] = {{Location::Kind::Table, schedule.tables.size()}, layout};
+        schedule.tables.emplace_back(layout.bytes().end);
+        continue;
+      }
       arrays[id] = {{Location::Kind::Scratch, 0, static_cast<std::uint64_t>(scratch.allocate(layout.bytes().end))},
                     layout};
     }
@@ -72,7 +78,8 @@ Arrays placeArrays(const Graph& graph, const Dataflow& flow, std::span<const Pas
       }
     }
   }
-  schedule.scratchBytes = static_cast<std::uint64_t>(scratch.size());
+  schedule.scratchBytes = static_cast<std::uint64_t>(whenRun.size());
+  schedule.preparationBytes = static_cast<std::uint64_t>(whenBaked.size());
   return arrays;
 }
 

@@ -28,6 +28,7 @@ struct Pass {
 
   /// The nodes that its loads and its store read from memory, and those that its store writes.
   std::vector<NodeId> fetched{}, written{};
+  bool prepares = false;  ///< It depends on no input, and runs once, when the plan is baked.
 };
 
 /// These nodes, followed by the pass's workspaces.

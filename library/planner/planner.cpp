@@ -31,12 +31,13 @@ class Planner {
     const Arrays arrays = placeArrays(graph_, flow_, fusion_.passes(), outputs_, schedule);
     std::vector<Decision> decisions;
     for (const Pass& pass : fusion_.passes()) {
-      if (pass.decision) {
+      if (pass.decision && !pass.prepares) {
         if (!decisions.empty() && decisions.back().key == lastKey) break;
         decisions.emplace_back(*pass.decision).firstLaunch = schedule.launches.size();
       }
-      schedule.launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
-      schedule.launches.back().description = describePass(pass, graph_, flow_, arrays);
+      std::vector<Launch>& launches = pass.prepares ? schedule.preparations : schedule.launches;
+      launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
+      launches.back().description = describePass(pass, graph_, flow_, arrays);
     }
     return {std::move(schedule), std::move(decisions), std::move(flow_)};
   }
@@ -74,9 +75,32 @@ class Planner {
     }
   }
 
-  void solve(NodeId id) {
+  // NOLINTNEXTLINE(misc-no-recursion): at most a spectrum of weights, and below it that of a chirp
+  void solve(NodeId id, bool prepares = false) {
+    solved_.insert(id);
     flow_.beginStage(flow_[id].stage);
-    for (Pass& pass : chooseSolver(flow_, id, outputs_, device_, options_)) fusion_.append(std::move(pass));
+    std::vector<Pass> passes = chooseSolver(flow_, id, outputs_, device_, options_);
+    for (const Pass& pass : passes) {
+      for (const NodeId needed : fusion_.fetchedFor(withWorkspaces(pass.kernel.reads, pass))) {
+        if (isUnsolved(needed)) solve(needed, !dependsOnInput(needed));
+      }
+    }
+    for (Pass& pass : passes) {
+      pass.prepares = prepares;
+      fusion_.append(std::move(pass));
+    }
+  }
+
+  /// A solver may leave nodes of its own, such as a spectrum, to other solvers.
+  [[nodiscard]] bool isUnsolved(NodeId id) const {
+    const Primitive& primitive = flow_[id].primitive;
+    return needsSolver(primitive) && !std::holds_alternative<Temporary>(primitive) && !solved_.contains(id);
+  }
+
+  /// What other passes make counts as input, since they run at each enqueue.
+  [[nodiscard]] bool dependsOnInput(NodeId id) const {
+    const auto isTable = [&](NodeId leaf) { return std::holds_alternative<Table>(flow_[leaf].primitive); };
+    return !std::ranges::all_of(fusion_.fetchedFor(flow_[id].operands), isTable);
   }
 
   /// A new last pass that computes and writes the node; returns the node written.
@@ -100,9 +124,14 @@ class Planner {
     if (std::ranges::none_of(fromWriter, reads)) return false;
 
     const Node& written = flow_[outputs_[output]];
-    if (std::ranges::none_of(fromWriter.subspan(1), reads) && std::holds_alternative<Copy>(written.primitive) &&
-        sameAddresses(graph_.valueLayout(value), graph_.outputLayout(output)) &&
-        followsElementwise(flow_, written.operands.front(), source)) {
+    const Kernel& writer = fromWriter.front().kernel;
+    const auto followsSource = [&](NodeId id) { return followsElementwise(flow_, id, source); };
+    const bool staysInPlace = std::holds_alternative<Copy>(written.primitive)
+                                  ? followsSource(written.operands.front())
+                                  : writer.storesWhereItLoads && std::ranges::all_of(writer.reads, followsSource) &&
+                                        std::ranges::all_of(fromWriter.front().written, followsSource);
+    if (std::ranges::none_of(fromWriter.subspan(1), reads) && staysInPlace &&
+        sameAddresses(graph_.valueLayout(value), graph_.outputLayout(output))) {
       return true;
     }
     outputs_[output] = copy(outputs_[output]);
@@ -115,6 +144,7 @@ class Planner {
   Dataflow flow_;
   Fusion fusion_;
   std::vector<NodeId> outputs_;
+  std::set<NodeId> solved_;
 };
 
 }  // namespace

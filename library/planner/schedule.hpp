@@ -44,6 +44,9 @@ struct Schedule {
   std::vector<Launch> launches;
   std::vector<std::vector<std::byte>> tables;  ///< The contents of immutable buffers.
   std::uint64_t scratchBytes = 0;
+  /// These fill in some of the tables when the plan is baked, with a scratch of their own.
+  std::vector<Launch> preparations;
+  std::uint64_t preparationBytes = 0;
   /// For each output: it overwrites its in-place input element by element, so if the two share memory at all, they
   /// must start at the same byte.
   std::vector<bool> overwritesDirectly;

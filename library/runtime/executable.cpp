@@ -1,5 +1,6 @@
 #include "runtime/executable.hpp"
 
+#include <algorithm>
 #include <array>
 #include <boost/container/small_vector.hpp>
 #include <utility>
@@ -20,20 +21,10 @@ std::string_view originName(Origin origin) {
 cl::Buffer upload(const cl::Context& context, const std::vector<std::byte>& table) {
   try {
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the driver only reads it
-    return {context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table.size(), const_cast<std::byte*>(table.data())};
+    return {context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, table.size(), const_cast<std::byte*>(table.data())};
   } catch (const cl::Error& error) {
     failCall(error.err(), fmt::format("allocating a table of {} bytes", table.size()));
   }
-}
-
-/// Stands for a transform that has nothing to do.
-cl::Event enqueueMarker(const Transform& transform) {
-  const std::span<const cl_event> waitEvents = transform.waitEvents;
-  cl::Event marker;
-  checkCall(clEnqueueMarkerWithWaitList(transform.queue, static_cast<cl_uint>(waitEvents.size()),
-                                        waitEvents.empty() ? nullptr : waitEvents.data(), &marker()),
-            "clEnqueueMarkerWithWaitList");
-  return marker;
 }
 
 }  // namespace
@@ -45,7 +36,7 @@ void checkAllocations(const Schedule& schedule, const DeviceFacts& device) {
          "the plan needs {} bytes {}, but the largest allocation on \"{}\" is {} bytes; filter the data in parts",
          bytes, purpose, device.name, device.maxAllocationBytes);
   };
-  check(schedule.scratchBytes, "of scratch");
+  check(std::max(schedule.scratchBytes, schedule.preparationBytes), "of scratch");
   for (const auto& table : schedule.tables) check(table.size(), "for a table");
 }
 
@@ -56,6 +47,7 @@ Executable::Executable(const cl::Context& context, const cl::Device& device, con
       description_(fmt::format("device: {}\nscratch: {} bytes\n", deviceFacts(device()).name, scratchBytes_)),
       scratchPool_(context, scratchBytes_) {
   for (const auto& table : schedule.tables) tables_.push_back(upload(context, table));
+  if (!schedule.preparations.empty()) prepare(context, device, schedule);
   for (const Launch& launch : schedule.launches) {
     const SharedProgram shared = acquireProgram(context, device, launch);
     programs_.push_back(shared.program);
@@ -65,6 +57,25 @@ Executable::Executable(const cl::Context& context, const cl::Device& device, con
     description_ +=
         fmt::format("pass {}: {}  program: {}\n", passes_.size(), launch.description, originName(shared.origin));
   }
+}
+
+void Executable::prepare(const cl::Context& context, const cl::Device& device, const Schedule& schedule) {
+  const cl::CommandQueue queue(context, device);
+  const cl::Buffer scratch(context, CL_MEM_READ_WRITE, std::max<std::uint64_t>(schedule.preparationBytes, 1));
+  Transform transform{};
+  transform.scratch = scratch();
+  for (const Launch& launch : schedule.preparations) {
+    const SharedProgram shared = acquireProgram(context, device, launch);
+    programs_.push_back(shared.program);
+    Launcher launcher(*shared.program, launch, launch.groups);
+    for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
+      const clfilterBuffer buffer = locate(launch.buffers[index], transform);
+      launcher.bind(index, buffer.memory, buffer.offset);
+    }
+    checkCall(launcher.enqueue(queue(), {}, nullptr), "clEnqueueNDRangeKernel");
+    description_ += fmt::format("once, when baked: {}  program: {}\n", launch.description, originName(shared.origin));
+  }
+  queue.finish();
 }
 
 void Executable::enqueue(const Transform& transform, bool outOfOrder) {
@@ -92,7 +103,6 @@ cl::Event Executable::launchWithOwnScratch(Transform transform, bool outOfOrder)
 }
 
 cl::Event Executable::launch(const Transform& transform, bool outOfOrder, bool eventWanted) {
-  if (passes_.empty()) return enqueueMarker(transform);
   cl::Event previous;
   std::span<const cl_event> waitEvents = transform.waitEvents;
   for (Pass& pass : passes_) {

@@ -42,6 +42,7 @@ class Executable {
     ProfiledKernel kernel;
   };
 
+  void prepare(const cl::Context& context, const cl::Device& device, const Schedule& schedule);
   [[nodiscard]] cl::Event launchWithOwnScratch(Transform transform, bool outOfOrder);
   /// Returns the last pass's event, which may be null unless it is wanted.
   [[nodiscard]] cl::Event launch(const Transform& transform, bool outOfOrder, bool eventWanted);

@@ -51,6 +51,8 @@ struct Kernel {
   std::vector<Define> defines{};
   std::vector<Field> fields{};
   std::vector<Workspace> workspaces{};
+  /// A group stores in just the places that it loads from its first array, and only once it has them all.
+  bool storesWhereItLoads = false;
   bool longIndex = false;  ///< Even for small arrays: scalar code on a CPU then need not widen each index.
 };
 

@@ -18,6 +18,11 @@ Answer boxLongGpu(const Problem& problem);
 Answer denseGeneral(const Problem& problem);
 Answer denseGpu(const Problem& problem);
 Answer denseCpu(const Problem& problem);
+Answer fourierGeneral(const Problem& problem);
+Answer fourierGpu(const Problem& problem);
+Answer fourierCpu(const Problem& problem);
+Answer convolutionGpu(const Problem& problem);
+Answer convolutionCpu(const Problem& problem);
 Answer gatherGeneral(const Problem& problem);
 Answer gatherGpu(const Problem& problem);
 Answer gatherCpu(const Problem& problem);
@@ -55,22 +60,39 @@ bool is(const Primitive& primitive) {
   return std::holds_alternative<Kind>(primitive);
 }
 
+template <typename Kind>
+bool maySum(const Primitive& primitive) {
+  return is<Kind>(primitive) && std::get<Kind>(primitive).method != Method::Fft;
+}
+
+template <typename Kind>
+bool mayTransform(const Primitive& primitive) {
+  return is<Kind>(primitive) && std::get<Kind>(primitive).method != Method::Direct;
+}
+
 constexpr std::array table{
     Solver{"pointwise_general", Suits::All, is<Copy>, pointwiseGeneral},
     Solver{"pointwise_gpu", Suits::Gpu, is<Copy>, pointwiseGpu},
     Solver{"pointwise_cpu", Suits::Cpu, is<Copy>, pointwiseCpu},
     Solver{"cumulative_general", Suits::All, is<Cumulative>, cumulativeGeneral},
-    Solver{"separable_general", Suits::All, is<Separable>, separableGeneral},
-    Solver{"separable_gpu", Suits::Gpu, is<Separable>, separableGpu},
-    Solver{"separable_cpu", Suits::Cpu, is<Separable>, separableCpu},
-    Solver{"separable_long_gpu", Suits::Gpu, is<Separable>, separableLongGpu},
+    Solver{"separable_general", Suits::All, maySum<Separable>, separableGeneral},
+    Solver{"separable_gpu", Suits::Gpu, maySum<Separable>, separableGpu},
+    Solver{"separable_cpu", Suits::Cpu, maySum<Separable>, separableCpu},
+    Solver{"separable_long_gpu", Suits::Gpu, maySum<Separable>, separableLongGpu},
+    Solver{"separable_fourier_gpu", Suits::Gpu, mayTransform<Separable>, convolutionGpu},
+    Solver{"separable_fourier_cpu", Suits::Cpu, mayTransform<Separable>, convolutionCpu},
     Solver{"box_general", Suits::All, is<Box>, boxGeneral},
     Solver{"box_gpu", Suits::Gpu, is<Box>, separableGpu},
     Solver{"box_long_gpu", Suits::Gpu, is<Box>, boxLongGpu},
     Solver{"box_cpu", Suits::Cpu, is<Box>, separableCpu},
-    Solver{"dense_general", Suits::All, is<Dense>, denseGeneral},
-    Solver{"dense_gpu", Suits::Gpu, is<Dense>, denseGpu},
-    Solver{"dense_cpu", Suits::Cpu, is<Dense>, denseCpu},
+    Solver{"dense_general", Suits::All, maySum<Dense>, denseGeneral},
+    Solver{"dense_gpu", Suits::Gpu, maySum<Dense>, denseGpu},
+    Solver{"dense_cpu", Suits::Cpu, maySum<Dense>, denseCpu},
+    Solver{"dense_fourier_gpu", Suits::Gpu, mayTransform<Dense>, convolutionGpu},
+    Solver{"dense_fourier_cpu", Suits::Cpu, mayTransform<Dense>, convolutionCpu},
+    Solver{"fourier_general", Suits::All, is<Fourier>, fourierGeneral},
+    Solver{"fourier_gpu", Suits::Gpu, is<Fourier>, fourierGpu},
+    Solver{"fourier_cpu", Suits::Cpu, is<Fourier>, fourierCpu},
     Solver{"gather_general", Suits::All, is<Gather>, gatherGeneral},
     Solver{"gather_gpu", Suits::Gpu, is<Gather>, gatherGpu},
     Solver{"gather_cpu", Suits::Cpu, is<Gather>, gatherCpu},

@@ -90,6 +90,11 @@ void addKindTraits(std::vector<Trait>& found, const Kind& kind, const Shape& fro
   }
   if constexpr (std::is_same_v<Kind, Rank>) {
     found.insert(found.end(), {{"taps", footprintCount(kind)}, {"extreme", extremity(kind) != Extremity::Neither}});
+  } else if constexpr (std::is_same_v<Kind, Fourier>) {
+    found.insert(found.end(), {{"length_z", kind.lengths[Z]},
+                               {"length_y", kind.lengths[Y]},
+                               {"length_x", kind.lengths[X]},
+                               {"halved", kind.halved}});
   } else if constexpr (std::is_same_v<Kind, Gather>) {
     found.push_back({"taps", std::ssize(kind.taps)});
   } else if constexpr (std::is_same_v<Kind, Resample>) {

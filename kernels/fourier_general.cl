@@ -1,0 +1,27 @@
+INLINE void sumTerms(const Io* io, const Pair* from, Pair* to) {
+  for (int k = 0; k < RADIX; ++k) {
+    to[k] = from[0];
+    for (int r = 1; r < RADIX; ++r) to[k] += times(from[r], ENTRY(LOAD_ROOT, r * k % RADIX));
+  }
+}
+
+// One work-item for each short line, which it transforms by the definition. One binary serves every length.
+KERNEL fourier_general(PARAMETERS) {
+  BEGIN;
+  const Line line = findLine(io, itemNumber(group));
+  if (!line.exists) return;
+  Pair values[LONGEST], sums[LONGEST];
+  bool wild = false;
+  for (int r = 0; r < RADIX; ++r) {
+    values[r] = makeValue(io, &line, r, readValue(io, &line, r), &wild);
+#ifdef LOAD_SPLIT_ROOT
+    values[r] = times(values[r], turnOf(io, &line, r));
+#endif
+  }
+  sumTerms(io, values, sums);
+#ifdef LOAD_SPECTRUM
+  for (int k = 0; k < RADIX; ++k) values[k] = conjugate(times(sums[k], factorOf(io, &line, k)));
+  sumTerms(io, values, sums);
+#endif
+  for (int k = 0; k < RADIX; ++k) writeOutput(io, &line, k, sums[k], sums[k], false);
+}

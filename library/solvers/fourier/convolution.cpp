@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "solvers/fourier/segments.hpp"
+#include "solvers/fourier/wild_values.hpp"
+
+// Correlation by overlap-save. The first transform loads the padding, the middle one multiplies the spectra between
+// its way there and back, and the last stores what is valid.
+namespace clf {
+namespace {
+
+/// The input with all of every window, so that output `i` reads from `i` on.
+NodeId withPadding(Dataflow& flow, NodeId input, const Window& window, const Border& border) {
+  if (window.elements() == 1) return input;
+  Shape shape = flow[input].shape;
+  for (const Dim axis : spatialDims) shape[axis] += window.size[axis] - 1;
+  std::vector operands{input};
+  if (border.mode == BorderMode::Constant) operands.push_back(flow.constant(border.fill));
+  return flow.add(Shift{{.before = window.before}, border.mode}, std::move(operands), flow.working(), shape);
+}
+
+/// Along a periodic axis the weights go round, so that the one which meets an output's own element is first.
+NodeId spectrumOf(Dataflow& flow, NodeId weights, const Fourier& fourier, const Shape& spectrum,
+                  const PerDim<std::int64_t>& turns) {
+  return flow.shared(fmt::format("spectrum of {}: {} {} {}", weights, fourier.lengths, spectrum.extents, turns), [&] {
+    Shape shape = flow[weights].shape;
+    shape.rank = 3;
+    Shift turn{.border = BorderMode::Wrap};
+    for (const Dim axis : spatialDims) {
+      turn.window.before[axis] = -turns[axis];
+      if (turns[axis] > 0) shape[axis] = fourier.lengths[axis];
+    }
+    if (turns != PerDim<std::int64_t>{}) {
+      const NodeId filled =
+          flow.add(Shift{.border = BorderMode::Constant}, {weights, flow.literal(0)}, flow.working(), shape);
+      weights = flow.add(turn, {filled}, flow.working(), shape);
+    }
+    return flow.add(fourier, {weights}, flow.workingComplex(), spectrum);
+  });
+}
+
+/// A half spectrum has one element past a round number. Unused ones after it keep the columns aligned.
+std::int64_t halfPitch(const Problem& problem, Dim axis, std::int64_t elements) {
+  return axis == X && elements > 32 ? roundUp(elements, problem.setting("pitch_step", {8, 4, 16})) : elements;
+}
+
+/// The fastest first, and at least one.
+std::vector<Dim> windowAxes(const Window& window) {
+  std::vector<Dim> axes;
+  std::ranges::copy_if(std::array{X, Y, Z}, std::back_inserter(axes), [&](Dim axis) { return window.size[axis] > 1; });
+  return axes.empty() ? std::vector{X} : axes;
+}
+
+/// The transforms that correlate `input` with `weights` into `output`.
+std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedule& schedule, const Dense& dense,
+                                       NodeId input, NodeId weights, NodeId output) {
+  Dataflow& flow = problem.flow;
+  const std::vector<Dim> axes = windowAxes(dense.window);
+  Window padding = dense.window;
+  Fourier ofWeights;
+  Shape spectrum{.rank = 3};
+  PerDim<std::int64_t> turns{};
+  std::vector<AxisTransform> there, back;
+  for (const Dim axis : axes) {
+    const bool isFirst = axis == axes.front();
+    const RealsAs reals = axes.size() == 1 ? RealsAs::SegmentPairs : isFirst ? RealsAs::Neighbours : RealsAs::Spectra;
+    const Segments segments =
+        chooseSegments(problem, schedule, axis, dense.window.size[axis], dense.border.mode, reals);
+    if (segments.periodic) {
+      turns[axis] = (dense.flipped ? reflected(dense.window) : dense.window).before[axis];
+      padding.size[axis] = 1;
+      padding.before[axis] = 0;
+    }
+    ofWeights.lengths[axis] = segments.length;
+    ofWeights.gain /= static_cast<double>(segments.length);
+
+    AxisTransform forward{.axis = axis, .length = segments.length, .segments = segments.count};
+    forward.from = {.packing = isFirst ? Packing::Real : Packing::Complex, .step = segments.step};
+    forward.to.step = segments.length;
+    if (reals == RealsAs::SegmentPairs) {
+      forward.segments = divideUp(segments.count, 2);
+      forward.from = {.packing = Packing::Segments, .step = 2 * segments.step};
+    } else if (isFirst && packsNeighbours(problem, schedule, axis, segments.length)) {
+      ofWeights.halved = true;
+      forward.length /= 2;
+      forward.from.packing = Packing::Neighbours;
+      forward.to = {.packing = Packing::Half, .step = halfPitch(problem, axis, forward.length + 1)};
+    }
+    spectrum[axis] = forward.to.step;
+    there.push_back(forward);
+  }
+
+  input = withPadding(flow, input, padding, dense.border);
+  for (AxisTransform& forward : there) {
+    const Dim axis = forward.axis;
+    Shape shape = flow[input].shape;
+    shape[axis] = forward.segments * forward.to.step;
+    forward.from.node = input;
+    if (&forward != &there.back()) input = forward.to.node = flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+  }
+  for (auto forward = there.rbegin(); forward != there.rend(); ++forward) {
+    AxisTransform inverse = *forward;
+    Shape shape = flow[input].shape;
+    shape[inverse.axis] = problem.shape()[inverse.axis];
+    inverse.to = forward->from;
+    inverse.to.node = inverse.axis == axes.front() ? output : flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+    inverse.to.conjugated = true;
+    inverse.skip = dense.flipped ? padding.size[inverse.axis] - 1 : 0;
+    if (back.empty()) {
+      inverse.product = Product{spectrumOf(flow, weights, ofWeights, spectrum, turns), !dense.flipped};
+    } else {
+      inverse.from = {input, forward->to.packing, forward->to.step, true};
+    }
+    input = inverse.to.node;
+    back.push_back(inverse);
+  }
+  there.pop_back();
+  there.insert(there.end(), back.begin(), back.end());
+  return there;
+}
+
+struct Correlation {
+  std::vector<AxisTransform> transforms{};
+  Dense whole;
+  NodeId weights = 0;
+};
+
+/// One axis after the other.
+Correlation separableCorrelation(const Problem& problem, const LineSchedule& schedule) {
+  Dataflow& flow = problem.flow;
+  const auto& separable = problem.as<Separable>();
+  Correlation all{.whole = {separable.window, separable.border}, .weights = flow.literal(1)};
+  const std::vector<Dim> axes = windowAxes(separable.window);
+  NodeId input = problem.node().operands.front();
+  Border border = separable.border;
+  for (const Dim axis : axes) {
+    const std::vector<double>& taps = separable.taps[axis];
+    Window window;
+    window.size[axis] = separable.window.size[axis];
+    window.before[axis] = separable.window.before[axis];
+    const NodeId weights = flow.table(taps, {3, window.size});
+    const NodeId output = axis == axes.back() ? problem.id : flow.add(Temporary{}, {}, flow.working(), problem.shape());
+    all.transforms.push_back(correlation(problem, schedule, {window, border}, input, weights, output).front());
+    all.weights = flow.apply(Operation::Multiply, {all.weights, weights});
+    input = output;
+    // The padding round a later axis's input has been through this one too.
+    border.fill = std::abs(separable.border.fill) < leastWild ? border.fill * std::reduce(taps.begin(), taps.end()) : 0;
+  }
+  return all;
+}
+
+Correlation denseCorrelation(const Problem& problem, const LineSchedule& schedule) {
+  const auto& dense = problem.as<Dense>();
+  const std::vector<NodeId>& operands = problem.node().operands;
+  return {correlation(problem, schedule, dense, operands[0], operands[1], problem.id), dense, operands[1]};
+}
+
+Answer convolveBySpectra(const Problem& problem, const LineSchedule& schedule) {
+  Dataflow& flow = problem.flow;
+  auto [transforms, whole, weights] = std::holds_alternative<Dense>(problem.node().primitive)
+                                          ? denseCorrelation(problem, schedule)
+                                          : separableCorrelation(problem, schedule);
+  const NodeId input = problem.node().operands.front();
+  const bool wildFill = whole.border.mode == BorderMode::Constant && !(std::abs(whole.border.fill) < leastWild);
+  WildValues wild;
+  if (wildFill || !isInteger(flow[flow.unwidened(input)].type)) {
+    const bool oneKernel =
+        transforms.size() == 1 && fitsOneKernel(problem, schedule, transforms.front().axis, transforms.front().length);
+    wild = handleWildValues(problem, withPadding(flow, input, whole.window, whole.border), weights, whole.flipped,
+                            oneKernel);
+    transforms.front().raises = transforms.back().heeds = wild.alarm;
+    transforms.back().corrections = wild.corrections;
+  }
+
+  Offer offer{wild.beforeFirst};
+  for (const AxisTransform& transform : transforms) addTransform(offer, problem, schedule, transform);
+  offer.kernels.insert(offer.kernels.end() - 1, wild.beforeLast.begin(), wild.beforeLast.end());
+  // Direct sums take one launch, and keep their rounding errors local, so they win where it is close.
+  constexpr double margin = 1.3, launchCost = 1e6;
+  offer.cost = margin * offer.cost + launchCost *
+                                         static_cast<double>(problem.device.computeUnits * offer.kernels.size()) /
+                                         static_cast<double>(problem.shape().elements());
+  return offer;
+}
+
+}  // namespace
+
+Answer convolutionGpu(const Problem& problem) { return convolveBySpectra(problem, gpuLines); }
+Answer convolutionCpu(const Problem& problem) { return convolveBySpectra(problem, cpuLines); }
+
+}  // namespace clf

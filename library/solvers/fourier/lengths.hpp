@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+// The arithmetic of transform lengths.
+namespace clf {
+
+using Factors = std::vector<std::int64_t>;
+
+/// The prime factors that have a butterfly, which are those up to 13, in rising order.
+[[nodiscard]] Factors smallFactors(std::int64_t length);
+
+/// Whether the length has no other factor.
+[[nodiscard]] bool isSmooth(std::int64_t length);
+
+/// A smooth length as the fewest factors of at most `longest`, which is 13 or more. They are about equal, and falling.
+[[nodiscard]] Factors evenFactors(std::int64_t length, std::int64_t longest);
+
+/// Every way to write a length as `count` falling factors from 2 to `longest`.
+[[nodiscard]] std::vector<Factors> factorisations(std::int64_t length, std::int64_t count, std::int64_t longest);
+
+/// The first length from `least` on that is quick to transform: a power of two, or three or five times one.
+[[nodiscard]] std::int64_t nextQuickLength(std::int64_t least);
+
+}  // namespace clf
