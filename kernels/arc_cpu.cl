@@ -36,8 +36,8 @@ INLINE void averageRun(const Io* io, Position tile, int y, int left, int width, 
   }
 }
 
-KERNEL arc_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(arc_cpu) {
+  OPEN;
   const Position tile = findTile(&args, group);
   const int right = min(tile.x + TILE_X, args.extent.x);
   for (int y = tile.y; y < min(tile.y + TILE_Y, args.extent.y); ++y) {

@@ -31,8 +31,8 @@ INLINE void combineAlongX(Sample* spans, int width, Sample* restrict windows) {
   EACH(width) windows[j] = span == TAPS_X ? spans[j] : combine(start[j], spans[j + (TAPS_X - span) * CHANNELS]);
 }
 
-KERNEL box_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(box_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   const int count = strip.width + HALO;
   Sample block[TAPS_ALONG][PITCH] ALIGNED, prefix[PITCH] ALIGNED, lost[PITCH] ALIGNED;

@@ -29,13 +29,26 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define GROUP_NUMBER (get_group_id(1) + get_num_groups(1) * get_group_id(2))
 
-// A kernel's first statement. It declares `args`, `io`, which load and store take, and `group`.
+// Declares `args`, and `io`, which load and store take.
+#define OPEN                        \
+  const Arguments args = ARGUMENTS; \
+  const Io opened = OPEN_IO;        \
+  const Io* const io = &opened
+
+// A kernel's first statement. It declares `group` too.
 #define BEGIN                                \
   if (GROUP_NUMBER >= packet.groups) return; \
-  const Arguments args = ARGUMENTS;          \
   const Index group = GROUP_NUMBER;          \
-  const Io opened = OPEN_IO;                 \
-  const Io* const io = &opened
+  OPEN
+
+// Heads a kernel whose group is one work-item. Its body has `group`, and begins with OPEN. PoCL optimises three copies
+// of a kernel function, so the body stays outside it.
+#define CPU_KERNEL(name)                                               \
+  static __attribute__((noinline)) void body(PARAMETERS, Index group); \
+  KERNEL name(PARAMETERS) {                                            \
+    if (GROUP_NUMBER < packet.groups) body(PASSED, GROUP_NUMBER);      \
+  }                                                                    \
+  static void body(PARAMETERS, const Index group)
 
 // Arrays of bytes get a type of their own. Otherwise NVIDIA's compiler adds a buffer's offset anew at every access.
 typedef struct {

@@ -1,8 +1,8 @@
 // A group is one work-item, which counts in private memory and then adds to `io->counts`. Successive elements go to
 // different copies of the bins, so that equal ones need not wait for each other. A spare bin takes the elements
 // that have none, which is cheaper than a branch.
-KERNEL count_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(count_cpu) {
+  OPEN;
   const Walk walk = findWalk(&args, group);
   const Sieve sieve = openSieve(io, walk.place);
   uint slots[SLOTS + COPIES];

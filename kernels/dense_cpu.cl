@@ -1,6 +1,6 @@
 // A ring for each plane of the window.
-KERNEL dense_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(dense_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Work rings[TAPS_Z][RING_ROWS][PITCH] ALIGNED, totals[4][PITCH] ALIGNED;
   const Work* rows[RING_ROWS];

@@ -16,8 +16,8 @@ INLINE void addRuns(const Work** runs, const Work* weights, int count, int width
   }
 }
 
-KERNEL gather_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(gather_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Work ring[TAPS_ALONG][PITCH] ALIGNED, totals[STRIP] ALIGNED;
   const int height = args.window.y;

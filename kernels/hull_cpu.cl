@@ -28,8 +28,8 @@ INLINE void makePass(const Io* io, const int pass, Area known, Area array, Work 
   }
 }
 
-KERNEL hull_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(hull_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Work tiles[2][TILE_ROWS][PITCH] ALIGNED;
   const Index firstI = strip.first.i - args.before.x * CHANNELS;

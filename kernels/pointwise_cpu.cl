@@ -6,8 +6,8 @@ INLINE void copyPixel(const Io* io, Index b, Index z, Index y, Index x) {
 
 // A group is one work-item. It takes `span` pixels of several rows, in a loop that the compiler vectorises.
 // A turn of the loop takes TOGETHER elements: one, or a pixel, whose channels then share what they have in common.
-KERNEL pointwise_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(pointwise_cpu) {
+  OPEN;
   Index strip = group;
   const Index firstX = takeDigit(&strip, args.tiles) * args.span;
   const Index endX = min(firstX + args.span, args.extent.x);

@@ -34,8 +34,8 @@ INLINE int foldPiece(const Io* io, const Strip* strip, int row, int next, Key (*
   return next;
 }
 
-KERNEL rank_chords_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(rank_chords_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Key ring[TAPS_ALONG][STRIP + 64] ALIGNED;
   Sample results[STRIP] ALIGNED;

@@ -14,8 +14,8 @@ typedef Sample Wire;
 #define INPUT(plane, row, column) rows[row][(plane)*PITCH + (column)*CHANNELS + i]
 #define OUTPUT(row, column, value) results[row][i] = value
 
-KERNEL rank_network_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(rank_network_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Sample rings[NETWORK_ROWS][PLANES * PITCH] ALIGNED, results[BLOCK_ROWS][STRIP] ALIGNED;
   for (int row = 0; row < strip.rows; row += BLOCK_ROWS) {

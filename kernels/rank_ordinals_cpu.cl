@@ -101,8 +101,8 @@ INLINE void slideWindows(const Io* io, Position corner, SPACE const Place* place
   }
 }
 
-KERNEL rank_ordinals_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(rank_ordinals_cpu) {
+  OPEN;
   // Idle lanes read past the last mark.
 #if IN_WORKSPACE
   global Place* const spare = io->workspace + group * WORKSPACE_WORDS;

@@ -32,8 +32,8 @@ INLINE void addTiles(const Io* io, Lanes* lanes, Position at, Index pixels, cons
   }
 }
 
-KERNEL reduce_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(reduce_cpu) {
+  OPEN;
   const Walk walk = findWalk(&args, group);
   Index pixels = min(args.tile.x, walk.end.x - walk.first.x);
   Lanes lanes;

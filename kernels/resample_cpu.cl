@@ -101,8 +101,8 @@ INLINE void storeRow(const Io* io, const Tile* tile, Index row, int length, cons
   VECTORISED for (int j = 0; j < length; ++j) store(io, inPlane(tile, row, tile->x * CHANNELS + j), values[j]);
 }
 
-KERNEL resample_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(resample_cpu) {
+  OPEN;
   const Tile tile = findTile(io, group);
   const int read = (boundsX(io, endOf(tile.x + tile.width - 1)) - tile.sourceX) * CHANNELS;
   const int written = tile.width * CHANNELS;

@@ -18,8 +18,8 @@ INLINE void filterRow(const Work* row, const Work* taps, int width, Work* restri
   }
 }
 
-KERNEL separable_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(separable_cpu) {
+  OPEN;
   const Strip strip = findStrip(&args, group);
   Work ring[RING_ROWS][PITCH] ALIGNED, halfway[4][PITCH] ALIGNED, finished[STRIP] ALIGNED;
   const Work* rows[RING_ROWS];

@@ -30,7 +30,7 @@ INLINE Index takeDigitIfAny(Index* number, Index radix) {
 
 INLINE Walk findWalk(const Arguments* args, Index group) {
   Walk walk = {.inTeam = true};
-  Index item = get_local_id(0), ahead = 0, teams = 1, members = 1;
+  Index item = GROUP_SIZE == 1 ? 0 : get_local_id(0), ahead = 0, teams = 1, members = 1;
   bool any = true;
 #define PLACE(d)                                                                                          \
   {                                                                                                       \

@@ -28,6 +28,7 @@ target_precompile_headers(clfilter_objects PRIVATE
 target_include_directories(clfilter_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clfilter_objects PUBLIC OpenCL::OpenCL fmt::fmt nlohmann_json::nlohmann_json Boost::headers
   Threads::Threads)
+clfilter_unit_per_folder(clfilter_objects)
 
 if(CLFILTER_STATIC)
   add_library(clfilter STATIC $<TARGET_OBJECTS:clfilter_objects>)

@@ -57,24 +57,29 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
   const std::size_t arrays = pointers.size() - pass.kernel.workspaces.size();
   const std::string_view restrict = writesInPlace(pass, surroundings) ? "" : " restrict";
   std::string parameters = "const Packet packet";
+  std::string passed = "packet";
   std::string ioMembers;
   std::string opened = "&args";
   for (std::size_t k = 0; k < pointers.size(); ++k) {
     const std::string_view space = k < pass.fetched.size() ? "global const" : "global";
     const std::string_view type = storageCode(surroundings.flow[pointers[k]].type);
     parameters += fmt::format(", {} Byte*{} memory{}", space, restrict, k);
+    passed += fmt::format(", memory{}", k);
     const std::string name =
         k < arrays ? fmt::format("array{}", k) : std::string(pass.kernel.workspaces[k - arrays].name);
     ioMembers += fmt::format("  {} {}* {};\n", space, type, name);
     opened += fmt::format(", ({0} {1}*)(({0} uchar*)memory{2} + packet.offsets[{2}])", space, type, k);
   }
-  if (spilled) parameters += ", global const Arguments* restrict spilled";
+  if (spilled) {
+    parameters += ", global const Arguments* restrict spilled";
+    passed += ", spilled";
+  }
   return fmt::format("typedef struct {{\n{}}} Arguments;\n", members) +
          fmt::format("typedef struct {{\n  ulong groups, offsets[{}];\n{}}} Packet;\n",
                      pointers.size() + (spilled ? 1 : 0), spilled ? "" : "  Arguments arguments;\n") +
          fmt::format("typedef struct {{\n  const Arguments* args;\n{}}} Io;\n", ioMembers) +
-         fmt::format("#define PARAMETERS {}\n#define ARGUMENTS {}\n#define OPEN_IO {{{}}}\n", parameters,
-                     spilled ? "*spilled" : "packet.arguments", opened);
+         fmt::format("#define PARAMETERS {}\n#define PASSED {}\n#define ARGUMENTS {}\n#define OPEN_IO {{{}}}\n",
+                     parameters, passed, spilled ? "*spilled" : "packet.arguments", opened);
 }
 
 }  // namespace
