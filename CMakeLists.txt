@@ -22,9 +22,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLFILTER_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # In a unit of several files, a local name may well be another file's private one.
+  add_compile_options(-Wno-shadow -Wshadow=local)
+endif()
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
 include(GNUInstallDirs)
+include(cmake/UnitPerFolder.cmake)
 find_package(OpenCL REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt 8 REQUIRED)

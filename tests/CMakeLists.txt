@@ -1,25 +1,38 @@
 find_package(GTest CONFIG REQUIRED)
-include(GoogleTest)
 
 # Every .cpp file below here joins one executable, except those in a folder with a CMakeLists.txt of its own.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
-foreach(folder IN LISTS folders)
+foreach(folder IN LISTS folders ITEMS reference support)
   list(FILTER sources EXCLUDE REGEX "^${folder}/")
 endforeach()
 
+# The references and the harness hold the loops over elements, and are the only test code worth optimising.
+file(GLOB support_sources CONFIGURE_DEPENDS reference/*.cpp support/*.cpp)
+add_library(clfilter_test_support OBJECT ${support_sources})
+target_include_directories(clfilter_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clfilter_test_support PUBLIC OpenCL::OpenCL fmt::fmt GTest::gmock)
+target_compile_options(clfilter_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(support/paths.cpp PROPERTIES
+  COMPILE_DEFINITIONS "CLFILTER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLFILTER_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+clfilter_unit_per_folder(clfilter_test_support)
+
 add_executable(clfilter_tests ${sources})
-target_include_directories(clfilter_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(clfilter_tests PRIVATE clfilter_objects GTest::gmock)
-target_compile_options(clfilter_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_definitions(clfilter_tests PRIVATE
-  CLFILTER_CLIENT_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clfilter"
-  CLFILTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  CLFILTER_TEST_CACHES="${CMAKE_CURRENT_BINARY_DIR}/caches")
+target_link_libraries(clfilter_tests PRIVATE clfilter_objects clfilter_test_support)
+target_compile_options(clfilter_tests PRIVATE -O0)
 # Saves more than half the time of compiling a test.
 target_precompile_headers(clfilter_tests PRIVATE <gmock/gmock.h> <fmt/format.h>)
-gtest_discover_tests(clfilter_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+clfilter_unit_per_folder(clfilter_tests)
+
+# PoCL takes a second to read its library of functions for each new context, so tests share processes.
+set(shards 16)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME Shard.${shard} COMMAND clfilter_tests)
+  set_tests_properties(Shard.${shard} PROPERTIES
+    TIMEOUT 1200 COST 1 ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
 
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})

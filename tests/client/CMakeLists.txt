@@ -8,8 +8,8 @@ target_include_directories(clfilter_client_tests PRIVATE ..)
 target_link_libraries(clfilter_client_tests PRIVATE OpenCL::OpenCL Boost::headers GTest::gmock)
 target_compile_options(clfilter_client_tests PRIVATE -O0)
 target_compile_definitions(clfilter_client_tests PRIVATE
-  $<TARGET_PROPERTY:clfilter_tests,COMPILE_DEFINITIONS>
   $<FILTER:$<TARGET_PROPERTY:clfilter_client,COMPILE_DEFINITIONS>,INCLUDE,HAVE_VIPS>)
+clfilter_unit_per_folder(clfilter_client_tests)
 
 target_link_libraries(clfilter_tests PRIVATE clfilter_client_tests)
 add_dependencies(clfilter_tests clfilter_client clfilter_example_c clfilter_example_boost_compute)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "support/device.hpp"
+#include "support/paths.hpp"
 
 namespace clf::test {
 namespace {
@@ -33,7 +34,7 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
 }
 
 ProcessResult ClientTest::client(Words arguments) {
-  arguments.insert(arguments.begin(), CLFILTER_CLIENT_PATH);
+  arguments.insert(arguments.begin(), buildPath("bin/clfilter"));
   return runProcess(std::move(arguments));
 }
 

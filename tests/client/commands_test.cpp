@@ -4,6 +4,7 @@
 #include "client/client.hpp"
 #include "support/device.hpp"
 #include "support/environment.hpp"
+#include "support/paths.hpp"
 
 namespace clf::test {
 namespace {
@@ -51,9 +52,8 @@ TEST_F(ClientCommands, TheFilterReferenceIsCurrent) {
   const ProcessResult process = client({"filters", "--markdown"});
   EXPECT_THAT(process.out, AllOf(HasSubstr("## gaussian"), HasSubstr("| `truncate` |"),
                                  HasSubstr("Also [`border`](#shared-parameters)")));
-  EXPECT_TRUE(process.out == readFile(CLFILTER_SOURCE_DIR "/docs/filters.md"))
-      << "docs/filters.md is out of date; rewrite it with\n  " CLFILTER_CLIENT_PATH
-         " filters --markdown > " CLFILTER_SOURCE_DIR "/docs/filters.md";
+  EXPECT_TRUE(process.out == readFile(sourcePath("docs/filters.md")))
+      << "docs/filters.md is out of date; rewrite it with: clfilter filters --markdown > docs/filters.md";
 }
 
 TEST_F(ClientCommands, ExplainShowsPassesAndTheCacheAtWork) {
@@ -112,7 +112,7 @@ TEST_F(ClientCommands, UsageErrorsExitWithTwo) {
 
 TEST(Examples, CheckTheirOwnResults) {
   for (const char* suffix : {"_example_c", "_example_boost_compute"}) {
-    const ProcessResult process = runProcess({std::string(CLFILTER_CLIENT_PATH) + suffix});
+    const ProcessResult process = runProcess({buildPath("bin/clfilter") + suffix});
     EXPECT_EQ(process.status, 0) << suffix << ": " << process.out << process.err;
   }
 }

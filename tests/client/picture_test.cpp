@@ -2,6 +2,7 @@
 
 #include "client/client.hpp"
 #include "client/picture_files.hpp"
+#include "support/paths.hpp"
 
 namespace clf::test {
 namespace {
@@ -10,7 +11,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-std::string sample(const std::string& name) { return CLFILTER_SOURCE_DIR "/client/samples/" + name; }
+std::string sample(const std::string& name) { return sourcePath("client/samples/" + name); }
 
 std::string u8(const std::vector<std::uint8_t>& values) { return bytesOf(values); }
 

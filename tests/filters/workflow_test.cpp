@@ -8,6 +8,7 @@
 #include "reference/box.hpp"
 #include "support/files.hpp"
 #include "support/harness.hpp"
+#include "support/paths.hpp"
 #include "support/random.hpp"
 
 namespace {
@@ -15,7 +16,7 @@ namespace {
 using namespace clf::test;
 using namespace reference;
 
-std::string example(const std::string& name) { return readFile(CLFILTER_SOURCE_DIR "/client/examples/" + name); }
+std::string example(const std::string& name) { return readFile(sourcePath("client/examples/" + name)); }
 
 Array noisy(const Dims& dims, std::int64_t lowest, std::int64_t highest, Random& random) {
   return tabulate(dims, [&](const Index&) { return static_cast<double>(random.integer(lowest, highest)); });

@@ -12,13 +12,14 @@
 
 #include "support/files.hpp"
 #include "support/harness.hpp"
+#include "support/paths.hpp"
 
 namespace {
 
 using namespace clf::test;
 using namespace reference;
 
-std::string pathOf(const std::string& file) { return CLFILTER_SOURCE_DIR "/tests/oracle/" + file; }
+std::string pathOf(const std::string& file) { return sourcePath("tests/oracle/" + file); }
 
 struct Case {
   std::string name, picture, pipeline, resultPath;

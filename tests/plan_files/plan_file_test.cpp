@@ -5,6 +5,7 @@
 
 #include "runtime/fixtures.hpp"
 #include "support/environment.hpp"
+#include "support/paths.hpp"
 #include "support/process.hpp"
 #include "support/random.hpp"
 
@@ -20,7 +21,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 Plan load(const std::string& json) { return Plan::load(testDevice().context(), json); }
 
-std::string fixture() { return readFile(CLFILTER_SOURCE_DIR "/tests/data/plan_version_1.json"); }
+std::string fixture() { return readFile(sourcePath("tests/data/plan_version_1.json")); }
 
 std::string replaced(std::string text, const std::string& old, const std::string& now) {
   for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + now.size())) {

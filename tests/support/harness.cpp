@@ -9,6 +9,8 @@
 #include <stdexcept>
 
 #include "support/device.hpp"
+#include "support/environment.hpp"
+#include "support/random.hpp"
 
 namespace clf::test {
 namespace {
@@ -36,11 +38,15 @@ struct Binding {
 };
 
 /// Programs live as long as their plans, so keeping the latest spares compiling the same kernel again.
+std::deque<clfilter::Plan>& keptPlans() {
+  static auto* const plans = new std::deque<clfilter::Plan>;
+  return *plans;
+}
+
 clfilter::Plan& newPlan() {
   constexpr std::size_t kept = 64;
-  static auto* const plans = new std::deque<clfilter::Plan>;
-  if (plans->size() == kept) plans->pop_front();
-  return plans->emplace_back(testDevice().context());
+  if (keptPlans().size() == kept) keptPlans().pop_front();
+  return keptPlans().emplace_back(testDevice().context());
 }
 
 Dims dimsOf(const clfilterLayout& layout) {
@@ -57,6 +63,12 @@ std::vector<clfilterBuffer> buffersOf(const std::vector<Binding>& bindings) {
   return buffers;
 }
 
+/// PoCL 3 takes longer to optimise a GPU schedule than all the rest of its test, for a device that never chooses it.
+/// PoCL 5 aborts on some kernels without its optimiser.
+bool isNotWorthOptimising(const Job& job) {
+  return rounds() == 1 && job.solver.ends_with("_gpu") && deviceName(testDevice().id()).starts_with("pthread-");
+}
+
 class Runner {
  public:
   explicit Runner(const Job& job) : job_(job) {
@@ -69,6 +81,8 @@ class Runner {
 
   Outcome run() {
     const Device& device = testDevice();
+    std::optional<ScopedVariable> flags;
+    if (isNotWorthOptimising(job_)) flags.emplace("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable");
     plan_.bake(device.queue());
     Outcome outcome{{}, plan_.scratchSize(device.id()), plan_.describe(device.id())};
     Memory& scratch = memories_.emplace_back("the scratch", outcome.scratchBytes + scratchGuardBytes, readPoison);
@@ -140,6 +154,8 @@ class Runner {
 };
 
 }  // namespace
+
+void forgetPlans() { keptPlans().clear(); }
 
 std::string Job::text() const {
   std::string text = fmt::format("{:.400} (solver {})\n", pipeline, solver);

@@ -57,6 +57,9 @@ struct Outcome {
 [[nodiscard]] Produced run(const std::string& pipeline, const reference::Array& input, const Storage& from = {},
                            const std::optional<Storage>& to = {});
 
+/// Destroys the plans of earlier jobs, which are kept for their programs.
+void forgetPlans();
+
 /// Numbers as pipeline text, without loss.
 [[nodiscard]] std::string commaList(const std::vector<double>& numbers);
 [[nodiscard]] std::string commaList(const std::vector<std::int64_t>& numbers);
