@@ -33,8 +33,8 @@ INLINE void runStage(const Io* io, const Row* restrict from, Row* restrict to, c
       ROLLED for (int index = start; index < min(start + run, count); ++index)
 
 // A group is one work-item, which transforms LANES lines at once between two buffers.
-KERNEL fourier_cpu(PARAMETERS) {
-  BEGIN;
+CPU_KERNEL(fourier_cpu) {
+  OPEN;
   Line lines[LANES];
   ROLLED for (int lane = 0; lane < LANES; ++lane) lines[lane] = findLine(io, group * LANES + lane);
   Row rows[2][RADIX];

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <vector>
 
-#include "runtime/device.hpp"
+#include "planner/kernel_files.hpp"
 #include "runtime/status.hpp"
 
 // CLHPP's wrappers for compiling and linking pass no device list, and both steps need the same one.
@@ -64,10 +64,18 @@ cl::Program compileAndLink(const cl::Context& context, const cl::Device& device,
 
 }  // namespace
 
+bool isPocl(const Toolchain& toolchain, int majorVersion) {
+  return toolchain.platform.starts_with("Portable Computing Language") &&
+         toolchain.driver.starts_with(fmt::format("{}.", majorVersion));
+}
+
 cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, const Launch& launch,
-                          const std::string& options) {
-  if (!launch.units.empty()) return compileAndLink(context, device, launch, options);
-  cl::Program program(context, launch.source);
+                          const Toolchain& toolchain) {
+  if (!launch.units.empty()) return compileAndLink(context, device, launch, toolchain.options);
+  // With the guard of its header defined, PoCL skips that, and our much shorter list serves instead.
+  const bool ownBuiltins = isPocl(toolchain, 3);
+  const std::string options = toolchain.options + (ownBuiltins ? " -D_OPENCL_H_" : "");
+  cl::Program program(context, std::string(ownBuiltins ? kernelFile("builtins") : "") + launch.source);
   checkCompiled(clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr), "clBuildProgram", program,
                 device, launch.kernelName);
   return program;

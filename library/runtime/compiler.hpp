@@ -3,13 +3,16 @@
 #include <string>
 
 #include "planner/schedule.hpp"
+#include "runtime/device.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clf {
 
+[[nodiscard]] bool isPocl(const Toolchain& toolchain, int majorVersion);
+
 /// Builds a launch's source, and links its units with it, for this one device. Fails with BuildFailed and the log.
 [[nodiscard]] cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, const Launch& launch,
-                                        const std::string& options);
+                                        const Toolchain& toolchain);
 
 /// All the text that `compileLaunch` reads, for the key of a cache.
 [[nodiscard]] std::string wholeSource(const Launch& launch);

@@ -78,8 +78,7 @@ std::string binaryOf(const cl::Context& context, const cl::Program& program) {
 /// PoCL 5 silently gives wrong results for these two GPU schedules, which reach it only when forced. It aborts on some
 /// other kernels unless they are optimised.
 bool optimiserBreaks(const Toolchain& toolchain, std::string_view kernel) {
-  return toolchain.platform.starts_with("Portable Computing Language") && toolchain.driver.starts_with("5.") &&
-         (kernel == "hull_rows_gpu" || kernel == "rank_chords_gpu");
+  return isPocl(toolchain, 5) && (kernel == "hull_rows_gpu" || kernel == "rank_chords_gpu");
 }
 
 /// Lets threads with different contexts or equal devices wait for one compilation and then find it on disk.
@@ -101,7 +100,7 @@ BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, 
       return {std::move(*program), Origin::DiskCache};
     }
   }
-  cl::Program program = compileLaunch(context, device, launch, toolchain.options);
+  cl::Program program = compileLaunch(context, device, launch, toolchain);
   launchDry(context, device, program, launch);
   if (cache.enabled) cache.store(key, binaryOf(context, program));
   return {std::move(program), Origin::Compiled};
