@@ -15,7 +15,8 @@ struct PlanOptions {
   bool allowCode = false;
   std::string savePlan;
   std::string device;
-  std::optional<std::string> solver, precision;
+  std::optional<std::string> solver, precision, timeLimit;
+  bool measures = false;
 };
 
 struct RunOptions {
@@ -32,6 +33,11 @@ struct ShapeOptions {
   std::size_t channels = 1, batch = 1, inputs = 1;
 };
 
+struct TuneOptions {
+  bool clear = false;
+  std::string importFile, exportFile;
+};
+
 void printDevices();
 /// All of them in brief, or the one with this name in full.
 void printFilters(const std::string& name);
@@ -43,5 +49,7 @@ void clearCache();
 void run(const PlanOptions& planOptions, const RunOptions& options);
 void explain(const PlanOptions& planOptions, const ShapeOptions& options);
 void bench(const PlanOptions& planOptions, const ShapeOptions& options, bool json);
+/// Measures only if there is a shape.
+void tune(const PlanOptions& planOptions, const ShapeOptions& shape, const TuneOptions& options);
 
 }  // namespace clf::client

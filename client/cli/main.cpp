@@ -23,6 +23,7 @@ struct Arguments {
   PlanOptions plan;
   RunOptions run;
   ShapeOptions shape;
+  TuneOptions tune;
   std::string filter;
   bool json = false, markdown = false;
 };
@@ -119,6 +120,28 @@ void addRun(CLI::App& app, Arguments& arguments) {
   });
 }
 
+void addTune(CLI::App& app, Arguments& arguments) {
+  TuneOptions& options = arguments.tune;
+  CLI::App& command =
+      addPlanCommand(app, "tune", "Measure a pipeline's schedules, and keep the winners", arguments.plan);
+  addShapeOptions(command, arguments.shape);
+  CLI::Option* shape = command.get_option("--shape")->required(false);
+  command.add_option("--time-limit", arguments.plan.timeLimit, "In seconds (default: 10)")
+      ->check(CLI::PositiveNumber)
+      ->needs(shape);
+  command.add_flag("--clear", options.clear, "First removes all winners");
+  command.add_option("--import", options.importFile, "First adds the winners of this file");
+  command.add_option("--export", options.exportFile, "Last writes all winners to this file");
+  command.callback([&, shape] {
+    const bool manages = options.clear || !options.importFile.empty() || !options.exportFile.empty();
+    if (!manages || command.count("PIPELINE") + command.count("--plan") + shape->count() > 0) {
+      requireOnePlan(command);
+      if (shape->count() == 0) throw CLI::RequiredError("--shape");
+    }
+    tune(arguments.plan, arguments.shape, options);
+  });
+}
+
 void addCommands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("devices", "List the OpenCL devices with their scores")->callback(printDevices);
 
@@ -143,6 +166,8 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     requireOnePlan(bencher);
     bench(arguments.plan, arguments.shape, arguments.json);
   });
+
+  addTune(app, arguments);
 
   CLI::App& cache = *app.add_subcommand("cache", "Look after the cache of compiled kernels")->require_subcommand(1);
   cache.add_subcommand("list", "List its entries")->callback(printCache);

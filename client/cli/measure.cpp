@@ -24,6 +24,8 @@ clfilter::Plan bakedPlan(const Workbench& workbench, const PlanOptions& planOpti
   if (!hasOutputType && typeInfo(natural.type).isComplex() == typeInfo(options.type).isComplex()) {
     plan.setOutputLayout(0, withType(natural, options.type));
   }
+  if (planOptions.measures) plan.setOption("effort", "measure");
+  if (planOptions.timeLimit) plan.setOption("time_limit", *planOptions.timeLimit);
   plan.bake(workbench.queue());
   save.write();
   return std::move(plan);

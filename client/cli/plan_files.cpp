@@ -16,20 +16,10 @@ namespace {
 /// One byte more than the library takes, so that it refuses a longer file.
 constexpr std::size_t kMostBytesRead = (std::size_t{16} << 20) + 1;
 
-std::string readText(const std::string& path) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) refuse("cannot open it: {}", std::strerror(errno));
-  std::string text(kMostBytesRead, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (std::ferror(file.get()) != 0) refuse("cannot read it: {}", std::strerror(errno));
-  if (text.find('\0') != std::string::npos) refuse("a plan file is JSON in UTF-8, but this is binary or UTF-16");
-  return text;
-}
-
 clfilter::Plan parse(cl_context context, const PlanOptions& options) {
   try {
-    return clfilter::Plan::load(context, readText(options.planFile), options.allowCode ? CLFILTER_LOAD_ALLOW_CODE : 0);
+    return clfilter::Plan::load(context, readJsonText(options.planFile, "a plan file"),
+                                options.allowCode ? CLFILTER_LOAD_ALLOW_CODE : 0);
   } catch (const clfilter::Error& error) {
     constexpr std::string_view flag = "CLFILTER_LOAD_ALLOW_CODE";
     std::string message = error.what();
@@ -54,6 +44,17 @@ void fitInputs(clfilter::Plan& plan, const nlohmann::json& values, const std::ve
 }
 
 }  // namespace
+
+std::string readJsonText(const std::string& path, std::string_view kind) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) refuse("cannot open it: {}", std::strerror(errno));
+  std::string text(kMostBytesRead, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+  if (std::ferror(file.get()) != 0) refuse("cannot read it: {}", std::strerror(errno));
+  if (text.find('\0') != std::string::npos) refuse("{} is JSON in UTF-8, but this is binary or UTF-16", kind);
+  return text;
+}
 
 PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
   return about(options.planFile, [&] {

@@ -14,6 +14,9 @@ struct PreparedPlan {
   bool hasOutputType = false;  ///< Otherwise the output has its natural layout.
 };
 
+/// `kind` is for a message, such as "a plan file".
+[[nodiscard]] std::string readJsonText(const std::string& path, std::string_view kind);
+
 /// The plan of `options.planFile`, fitted to these inputs.
 [[nodiscard]] PreparedPlan loadPlan(cl_context context, const PlanOptions& options,
                                     const std::vector<clfilter::Layout>& inputs);

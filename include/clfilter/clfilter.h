@@ -141,7 +141,7 @@ CLFILTER_API clfilterStatus clfilterSetStageParameters(clfilterPlan plan, clfilt
                                                        const clfilterParameter* parameters);
 
 /* "precision": "auto" or "double". "solver": "auto", or a comma list of solvers to force.
- * "profile": "off" or "on". */
+ * "profile": "off" or "on". "effort": "estimate" or "measure". "time_limit": the seconds that a bake may measure. */
 CLFILTER_API clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value);
 CLFILTER_API clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value,
                                                   size_t* size);
@@ -227,6 +227,14 @@ CLFILTER_API clfilterStatus clfilterAcquireLease(clfilterPool pool, cl_device_id
 /* Does not wait for the queue's work. */
 CLFILTER_API clfilterStatus clfilterReleaseLease(clfilterLease lease);
 CLFILTER_API clfilterStatus clfilterGetPoolLeaseCount(clfilterPool pool, cl_device_id device, size_t* count);
+
+/* ---- Tuning: the winners that bakes with the effort "measure" have found, which all later bakes use ---- */
+
+/* Versioned JSON with the winners of every device. */
+CLFILTER_API clfilterStatus clfilterExportTuning(size_t capacity, char* json, size_t* size);
+/* Replaces those for the same device and problem. A text with a fault changes nothing. */
+CLFILTER_API clfilterStatus clfilterImportTuning(const char* json);
+CLFILTER_API clfilterStatus clfilterClearTuning(void);
 
 /* ---- The library ---- */
 

@@ -340,6 +340,10 @@ inline std::string catalogue() { return detail::getText(clfilterGetCatalogue); }
 /// JSON: the disk cache's directory, limit and entries.
 inline std::string cacheInfo() { return detail::getText(clfilterGetCacheInfo); }
 inline void clearCache() { detail::check(clfilterClearCache()); }
+/// JSON: the winners that measuring has found.
+inline std::string exportTuning() { return detail::getText(clfilterExportTuning); }
+inline void importTuning(const std::string& json) { detail::check(clfilterImportTuning(json.c_str())); }
+inline void clearTuning() { detail::check(clfilterClearTuning()); }
 inline std::string version() { return clfilterVersion(); }
 
 }  // namespace clfilter

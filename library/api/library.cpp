@@ -4,6 +4,7 @@
 #include "api/boundary.hpp"
 #include "filters/catalogue.hpp"
 #include "runtime/disk_cache.hpp"
+#include "runtime/tuner/winners.hpp"
 
 using namespace clf;
 
@@ -18,6 +19,16 @@ clfilterStatus clfilterGetCacheInfo(size_t capacity, char* json, size_t* size) {
 clfilterStatus clfilterClearCache() {
   return guarded([] { DiskCache::fromEnvironment().clear(); });
 }
+
+clfilterStatus clfilterExportTuning(size_t capacity, char* json, size_t* size) {
+  return guarded([&] { returnText(exportWinners(), capacity, json, size); });
+}
+
+clfilterStatus clfilterImportTuning(const char* json) {
+  return guarded([&] { importWinners(textArgument(json, "json")); });
+}
+
+clfilterStatus clfilterClearTuning() { return guarded(clearWinners); }
 
 #define CLF_TEXT(token) #token
 #define CLF_VERSION(major, minor, patch) CLF_TEXT(major) "." CLF_TEXT(minor) "." CLF_TEXT(patch)

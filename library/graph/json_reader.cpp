@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <limits>
 #include <new>
 #include <nlohmann/json.hpp>
 
@@ -178,6 +179,17 @@ void JsonPart::allowOnly(std::initializer_list<std::string_view> keys) const {
   if (!json_->is_object()) expected("an object");
   for (const auto& member : json_->get_ref<const Json::object_t&>()) {
     if (std::ranges::find(keys, member.first) == keys.end()) refuse(unknownName("key", member.first, keys));
+  }
+}
+
+void JsonPart::checkVersion(std::string_view kind, std::string_view key, std::int64_t newest) const {
+  if (!json().contains(std::string(key))) {
+    reject("the text is no {}, which is a JSON object with the key \"{}\"", kind, key);
+  }
+  const std::int64_t version = get(key).integer(1, std::numeric_limits<int>::max());
+  if (version > newest) {
+    fail(Status::Unsupported, "the {} has version {}, and this release of clfilter reads up to version {}", kind,
+         version, newest);
   }
 }
 

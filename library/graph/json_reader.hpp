@@ -37,6 +37,8 @@ class JsonPart {
   /// The members of the object under `key`; none if the key is absent.
   [[nodiscard]] std::vector<std::pair<std::string, JsonPart>> membersOf(std::string_view key) const;
   void allowOnly(std::initializer_list<std::string_view> keys) const;
+  /// Of a whole file of this `kind`, whose version stands under `key`.
+  void checkVersion(std::string_view kind, std::string_view key, std::int64_t newest) const;
 
   [[noreturn]] void refuse(std::string_view cause, Status status = Status::InvalidParameter) const;
   [[noreturn]] void expected(std::string_view what) const;

@@ -107,23 +107,12 @@ void readOutput(const JsonPart& part, Graph& graph) {
   }
 }
 
-void checkVersion(const JsonPart& file) {
-  if (!file.json().contains(std::string(planFileKey))) {
-    reject("the text is no plan file, which is a JSON object with the key \"{}\"", planFileKey);
-  }
-  const std::int64_t version = file.get(planFileKey).integer(1, std::numeric_limits<int>::max());
-  if (version > planFileVersion) {
-    fail(Status::Unsupported, "the plan file has version {}, and this release of clfilter reads up to version {}",
-         version, planFileVersion);
-  }
-}
-
 }  // namespace
 
 void readPlanFile(std::string_view text, Code code, Graph& graph, const SetOption& setOption) {
   const nlohmann::json json = parseJson(text);
   const JsonPart file(json);
-  checkVersion(file);
+  file.checkVersion("plan file", planFileKey, planFileVersion);
   file.allowOnly({planFileKey, "options", "values", "names", "outputs"});
 
   for (const auto& option : file.membersOf("options")) {

@@ -129,8 +129,15 @@ std::vector<Pass> chooseSolver(Dataflow& flow, NodeId id, std::span<const NodeId
   return passes;
 }
 
+Primitive withAnyMethod(Primitive primitive) {
+  if (auto* separable = std::get_if<Separable>(&primitive)) separable->method = Method::Either;
+  if (auto* dense = std::get_if<Dense>(&primitive)) dense->method = Method::Either;
+  return primitive;
+}
+
 const Solver& generalSolver(const Primitive& primitive) {
-  return *std::ranges::find_if(solverTable(), [&](const Solver& solver) { return solver.takes(primitive); });
+  const Primitive open = withAnyMethod(primitive);
+  return *std::ranges::find_if(solverTable(), [&](const Solver& solver) { return solver.takes(open); });
 }
 
 std::vector<std::string> parseSolverList(std::string_view text) {

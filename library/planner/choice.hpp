@@ -33,7 +33,10 @@ struct Decision {
 [[nodiscard]] std::vector<Pass> chooseSolver(Dataflow& flow, NodeId id, std::span<const NodeId> outputs,
                                              const DeviceFacts& device, const PlannerOptions& options);
 
-/// The one that accepts every such primitive.
+/// The primitive without a demand for one method, so that every solver of its kind takes it.
+[[nodiscard]] Primitive withAnyMethod(Primitive primitive);
+
+/// The one that accepts every primitive of this kind.
 [[nodiscard]] const Solver& generalSolver(const Primitive& primitive);
 
 /// A schedule with the decisions behind it, and the dataflow that they refer to.

@@ -1,6 +1,5 @@
 #include "runtime/disk_cache.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,12 +8,12 @@
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <vector>
 
 #include "graph/error.hpp"
 #include "runtime/cache_entry.hpp"
+#include "runtime/cache_files.hpp"
 
 namespace clf {
 namespace {
@@ -25,7 +24,6 @@ constexpr double defaultLimitMegabytes = 256;
 constexpr double greatestLimitMegabytes = 1e9;
 constexpr std::size_t digestLength = 16;
 constexpr std::string_view extension = ".clbin";
-constexpr std::string_view draftSuffix = ".XXXXXX";
 /// A draft this old was left by a process that died.
 constexpr std::chrono::hours draftLifetime{1};
 
@@ -93,30 +91,6 @@ void evict(const fs::path& directory, std::uint64_t limitBytes, const fs::path& 
     std::error_code ignored;
     if (file.draft ? file.used < abandoned : total > limitBytes) fs::remove(file.path, ignored);
   }
-}
-
-std::string readStart(const fs::path& path, std::size_t bytes) {
-  std::string content(bytes, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(content.data(), static_cast<std::streamsize>(bytes));
-  content.resize(static_cast<std::size_t>(file.gcount()));
-  return content;
-}
-
-void makePrivateDirectory(const fs::path& directory) {
-  std::error_code ignored;
-  if (fs::create_directories(directory, ignored)) fs::permissions(directory, fs::perms::owner_all, ignored);
-}
-
-/// Readers see the whole file or none. There is no fsync, since the checksum exposes what a crash leaves behind.
-bool writeByRename(const fs::path& path, std::string_view content) {
-  std::string draft = path.string().append(draftSuffix);
-  const int file = mkostemp(draft.data(), O_CLOEXEC);
-  if (file < 0) return false;
-  const bool written = write(file, content.data(), content.size()) == std::ssize(content);
-  const bool done = close(file) == 0 && written && std::rename(draft.c_str(), path.c_str()) == 0;
-  if (!done) unlink(draft.c_str());
-  return done;
 }
 
 }  // namespace

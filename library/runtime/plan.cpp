@@ -7,6 +7,8 @@
 #include "runtime/device.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/status.hpp"
+#include "runtime/tuner/tuner.hpp"
+#include "runtime/tuner/winners.hpp"
 
 namespace clf {
 
@@ -64,6 +66,13 @@ std::shared_ptr<Profile> profileFor(const Recipe& recipe) {
   return recipe.profile ? std::make_shared<Profile>() : nullptr;
 }
 
+/// Spares a refused enqueue the wait for measuring, on which the scratch depends.
+void checkAllButScratch(const cl::Context& context, cl_device_id device, const Recipe& recipe, Transform transform) {
+  transform.scratch = nullptr;
+  EnqueueChecks(context(), recipe.graph, makeSchedule(recipe.graph, deviceFacts(device), recipe.planner))
+      .check(transform);
+}
+
 }  // namespace
 
 Plan::Plan(cl_context context, Recipe recipe) : recipe_(std::move(recipe)), profile_(profileFor(recipe_)) {
@@ -115,12 +124,36 @@ void Plan::bakeFor(std::span<const cl_device_id> devices) {
 }
 
 Plan::SharedState Plan::bake(const Record& record, cl_device_id device, const Transform* transform) {
+  const cl::Context context = state()->context;
+  std::vector<Rig> rigs;  // They hold their programs, so that the winners are not compiled again.
+  if (recipe_.effort.measures) {
+    if (transform != nullptr) checkAllButScratch(context, device, recipe_, *transform);
+    for (const cl::Device& each : record.devices) {
+      measurePlan(rigs.emplace_back(context, each, deviceFacts(each())), recipe_.graph, recipe_.planner,
+                  recipe_.effort.seconds);
+    }
+  }
+  std::vector<Winners> winners;
+  for (const cl::Device& each : record.devices) winners.emplace_back(each(), deviceFacts(each()));
+  try {
+    return build(record, winners, device, transform);
+  } catch (const Error&) {
+    // A winner may have come from a similar problem, or from anyone's file.
+    if (std::ranges::none_of(winners, &Winners::foundAny)) throw;
+    return build(record, {}, device, transform);
+  }
+}
+
+Plan::SharedState Plan::build(const Record& record, std::span<Winners> winners, cl_device_id device,
+                              const Transform* transform) {
   auto next = std::make_shared<State>(State{.context = state()->context, .record = record});
   std::vector<Schedule> schedules;
   std::vector<EnqueueChecks> checks;
   for (const cl::Device& each : record.devices) {
     const DeviceFacts facts = deviceFacts(each());
-    checkAllocations(schedules.emplace_back(makeSchedule(recipe_.graph, facts, recipe_.planner)), facts);
+    const PlannerOptions options =
+        winners.empty() ? recipe_.planner : winners[schedules.size()].guiding(recipe_.planner);
+    checkAllocations(schedules.emplace_back(makeSchedule(recipe_.graph, facts, options)), facts);
     checks.emplace_back(next->context(), recipe_.graph, schedules.back());
   }
   if (transform != nullptr) checks[record.indexOf(device)].check(*transform);

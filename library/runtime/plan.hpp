@@ -14,6 +14,8 @@
 
 namespace clf {
 
+class Winners;
+
 /// A recipe bound to a context, and its life of baking, changing and running. A call that throws changes nothing.
 /// `setRecipe` needs exclusive use; everything else is safe from many threads.
 class Plan {
@@ -50,6 +52,8 @@ class Plan {
   [[nodiscard]] SharedState readyFor(cl_device_id device, const Transform* transform = nullptr);
   /// Checks the transform, which is to run on the device, before anything is compiled. Needs `baking_`.
   SharedState bake(const Record& record, cl_device_id device = nullptr, const Transform* transform = nullptr);
+  /// `winners` has those of each recorded device, or none.
+  SharedState build(const Record& record, std::span<Winners> winners, cl_device_id device, const Transform* transform);
 
   Recipe recipe_;
   std::shared_ptr<Profile> profile_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 
 #include "graph/error.hpp"
 #include "graph/names.hpp"
+#include "graph/scanner.hpp"
 
 namespace clf {
 namespace {
@@ -39,9 +41,31 @@ void setProfile(Recipe& recipe, std::string_view value) {
 
 std::string getProfile(const Recipe& recipe) { return recipe.profile ? "on" : "off"; }
 
+void setEffort(Recipe& recipe, std::string_view value) {
+  if (value != "estimate" && value != "measure")
+    reject(R"(the effort is "estimate" or "measure", not {})", quoted(value));
+  recipe.effort.measures = value == "measure";
+}
+
+std::string getEffort(const Recipe& recipe) { return recipe.effort.measures ? "measure" : "estimate"; }
+
+void setTimeLimit(Recipe& recipe, std::string_view value) {
+  constexpr double longest = 24 * 60 * 60;
+  Scanner scanner(value, Scanner::LineEnds::AreBlank);
+  const double seconds = scanner.takeNumber().value_or(0);
+  if (!scanner.atEnd() || seconds <= 0 || seconds > longest || std::isnan(seconds)) {
+    reject("the time limit is a number of seconds, above 0 and at most {}, not {}", longest, quoted(value));
+  }
+  recipe.effort.seconds = seconds;
+}
+
+std::string getTimeLimit(const Recipe& recipe) { return fmt::format("{}", recipe.effort.seconds); }
+
 constexpr std::array options{
     Option{"precision", setPrecision, getPrecision},
     Option{"solver", setSolver, getSolver},
+    Option{"effort", setEffort, getEffort},
+    Option{"time_limit", setTimeLimit, getTimeLimit},
     // A file that asked for profiling would be refused on its reader's ordinary queues.
     Option{"profile", setProfile, getProfile, false},
 };

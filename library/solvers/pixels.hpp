@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/solver.hpp"
+#include "graph/dataflow.hpp"
 
 namespace clf {
 
@@ -11,6 +11,6 @@ enum class ChannelUse {
   Mixed,     ///< One channel's result needs other channels.
 };
 
-[[nodiscard]] ChannelUse channelUse(const Problem& problem);
+[[nodiscard]] ChannelUse channelUse(const Dataflow& flow, NodeId copy);
 
 }  // namespace clf

@@ -23,7 +23,7 @@ bool isBusy(const Problem& problem) {
 Answer pointwiseGpu(const Problem& problem) {
   const Shape& shape = problem.shape();
   const std::int64_t pixelGroup = shape[Channel] == 3 ? 192 : 256, pixelRun = 2 * shape[Channel];
-  const bool byPixel = channelUse(problem) == ChannelUse::Mixed &&
+  const bool byPixel = channelUse(problem.flow, problem.id) == ChannelUse::Mixed &&
                        std::cmp_less_equal(pixelGroup, problem.device.maxGroupSize) &&
                        std::cmp_less(pixelRun * (pixelGroup + 1) * std::max<std::int64_t>(problem.elementBytes(), 4),
                                      problem.device.localBytes);

@@ -83,6 +83,7 @@ void addKindTraits(std::vector<Trait>& found, const Kind& kind, const Shape& fro
   if constexpr (requires { kind.window; }) {
     for (const Dim axis : spatialDims) found.push_back({tapNames[axis], kind.window.size[axis]});
   }
+  if constexpr (requires { kind.method; }) found.push_back({"method", static_cast<std::int64_t>(kind.method)});
   if constexpr (requires { kind.axes; }) {
     std::int64_t bits = 0;
     for (const Dim dim : allDims) bits = 2 * bits + (kind.axes[dim] ? 1 : 0);

@@ -1,9 +1,7 @@
 // Plans for devices that offer less than the test device, and runs them on it.
-#include "filters/catalogue.hpp"
-#include "graph/pipeline.hpp"
+#include "planner/graphs.hpp"
 #include "planner/planner.hpp"
 #include "reference/linear.hpp"
-#include "runtime/device.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/fixtures.hpp"
 #include "support/accuracy.hpp"
@@ -12,31 +10,19 @@
 namespace clf::test {
 namespace {
 
-Graph graphOf(const std::string& pipeline, Type input = Type::F32, Type output = Type::F32) {
-  const Shape shape{.rank = 2, .extents = {1, 1, 40, 300, 1}};
-  Graph graph(catalogue());
-  const ValueId source = graph.addInput({.type = input, .shape = shape});
-  graph.addOutput(addPipeline(graph, pipeline, {&source, 1}), Layout{.type = output, .shape = shape});
+Graph imageGraph(const std::string& pipeline, Type input = Type::F32, Type output = Type::F32) {
+  Graph graph = graphOf(pipeline, imageShape(40, 300), input);
+  graph.setOutputLayout(0, Layout{.type = output, .shape = imageShape(40, 300)});
   return graph;
-}
-
-DeviceFacts smallGpu(std::size_t groupSize, std::size_t localBytes) {
-  DeviceFacts facts = deviceFacts(testDevice().id());
-  facts.name = "small";
-  facts.isCpu = facts.hasDouble = false;
-  facts.maxGroupSize = groupSize;
-  facts.localBytes = localBytes;
-  facts.maxArgumentBytes = 256;
-  return facts;
 }
 
 auto failsWith(Status status) { return testing::Throws<Error>(testing::Property(&Error::status, status)); }
 
 TEST(SmallDevice, RefusesDoublePrecisionWhateverAsksForIt) {
-  Graph asked = graphOf("gaussian sigma=1");
+  Graph asked = imageGraph("gaussian sigma=1");
   asked.setDoublePrecision(true);
-  for (const Graph& graph : {asked, graphOf("in0", Type::F64), graphOf("in0", Type::F32, Type::F64),
-                             graphOf("in0", Type::C64, Type::C128), graphOf("convert type=f64")}) {
+  for (const Graph& graph : {asked, imageGraph("in0", Type::F64), imageGraph("in0", Type::F32, Type::F64),
+                             imageGraph("in0", Type::C64, Type::C128), imageGraph("convert type=f64")}) {
     EXPECT_THAT([&] { std::ignore = makeSchedule(graph, smallGpu(256, 32 << 10), {}); },
                 failsWith(static_cast<Status>(CLFILTER_DEVICE_NO_DOUBLE)));
   }
@@ -44,7 +30,7 @@ TEST(SmallDevice, RefusesDoublePrecisionWhateverAsksForIt) {
 
 TEST(SmallDevice, AForcedSolverThatDoesNotFitIsRefused) {
   EXPECT_THAT(
-      [] { std::ignore = makeSchedule(graphOf("gaussian sigma=2"), smallGpu(16, 1 << 10), {{"separable_gpu"}}); },
+      [] { std::ignore = makeSchedule(imageGraph("gaussian sigma=2"), smallGpu(16, 1 << 10), {{"separable_gpu"}}); },
       failsWith(Status::Unsupported));
 }
 
@@ -52,7 +38,7 @@ TEST(SmallDevice, LaunchesFitAndGiveTheRightResult) {
   Random random;
   const reference::Array image = random.array(reference::Dims({40, 300})), weights = random.weights({3, 3});
   const reference::Result expected = reference::convolve(reference::gaussian(image, 4), weights);
-  const Graph graph = graphOf("gaussian sigma=4 | convolve " + weightsText(weights));
+  const Graph graph = imageGraph("gaussian sigma=4 | convolve " + weightsText(weights));
   const cl::Context context(testDevice().context(), true);
   const cl::Device device(testDevice().id(), true);
 

@@ -20,8 +20,8 @@ class TemporaryDirectory {
   [[nodiscard]] const std::string& path() const { return path_; }
   /// The path of an entry.
   [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-  /// The names of its entries, sorted.
-  [[nodiscard]] std::vector<std::string> entries() const;
+  /// The names of its entries, or of those of a folder in it, sorted.
+  [[nodiscard]] std::vector<std::string> entries(const std::string& folder = "") const;
 
  private:
   std::string path_;

@@ -1,0 +1,79 @@
+#include "runtime/tuner/tuner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "graph/error.hpp"
+#include "runtime/tuner/race.hpp"
+#include "runtime/tuner/winners.hpp"
+
+namespace clf {
+namespace {
+
+/// The problems of one key.
+struct Task {
+  std::string key;
+  double work = 0;
+  double seconds = 0;  ///< Its share of the time limit.
+};
+
+/// The costliest first.
+std::vector<Task> tasksOf(const Survey& survey, double seconds) {
+  std::vector<Task> tasks;
+  double total = 0;
+  for (const Decision& decision : survey.decisions) {
+    if (decision.settings.empty() && decision.rivals.empty()) continue;
+    auto task = std::ranges::find(tasks, decision.key, &Task::key);
+    if (task == tasks.end()) task = tasks.insert(task, {decision.key});
+    task->work += workOf(decision, survey.flow);
+    total += workOf(decision, survey.flow);
+  }
+  for (Task& task : tasks) task.seconds = seconds * task.work / total;
+  std::ranges::stable_sort(tasks, std::greater(), &Task::work);
+  return tasks;
+}
+
+/// A search that was cut short starts again only with clearly more time.
+bool isSettled(const Winner* winner, const Task& task) {
+  return winner != nullptr && (!winner->cutShortAt || task.seconds < 1.5 * *winner->cutShortAt);
+}
+
+/// Two threads that measure on one device would spoil each other's times.
+std::mutex& measuringOn(const std::string& device) {
+  static std::array<std::mutex, 31> mutexes;
+  return mutexes.at(std::hash<std::string>()(device) % mutexes.size());
+}
+
+void settle(Rig& rig, const Graph& graph, const PlannerOptions& options, const Task& task, Winners& winners) {
+  try {
+    auto [winner, isComplete] = race(rig, graph, winners.guiding(options), task.key);
+    const Winner* earlier = winners.find(task.key);
+    if (earlier != nullptr && winner.choice.solver.empty()) winner = *earlier;
+    winner.problem = task.key;
+    winner.cutShortAt = isComplete ? std::nullopt : std::optional(task.seconds);
+    winners.keep(std::move(winner));
+  } catch (const Error&) {  // The bake that follows reports any fault of the plan itself.
+  } catch (const cl::Error&) {
+  }
+}
+
+}  // namespace
+
+void measurePlan(Rig& rig, const Graph& graph, const PlannerOptions& options, double seconds) {
+  const std::scoped_lock lock(measuringOn(rig.facts().name));
+  const Stopwatch watch;
+  Winners winners(rig.device()(), rig.facts());
+  std::vector<Task> tasks = tasksOf(surveyPlan(graph, rig.facts(), options), seconds);
+  std::erase_if(tasks, [&](const Task& task) { return isSettled(winners.find(task.key), task); });
+  double work = 0;
+  for (const Task& task : tasks) work += task.work;
+  for (const Task& task : tasks) {
+    // What one task leaves goes to the others.
+    rig.allow((seconds - watch.seconds()) * task.work / std::max(work, task.work));
+    work -= task.work;
+    settle(rig, graph, options, task, winners);
+  }
+}
+
+}  // namespace clf

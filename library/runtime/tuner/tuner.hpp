@@ -1,0 +1,13 @@
+#pragma once
+
+#include "graph/graph.hpp"
+#include "planner/planner.hpp"
+#include "runtime/tuner/rig.hpp"
+
+namespace clf {
+
+/// Finds and keeps winners for those of the plan's problems that have none, within so many seconds. A problem that the
+/// device has no memory for stays as it is.
+void measurePlan(Rig& rig, const Graph& graph, const PlannerOptions& options, double seconds);
+
+}  // namespace clf
