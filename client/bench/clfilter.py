@@ -2,16 +2,16 @@
 
 import ctypes
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from ctypes import byref, c_char_p, c_double, c_int64, c_size_t, c_uint, c_void_p
 from pathlib import Path
 
-from .data import Image
+from .data import TYPES, Image
 from .opencl import Queue
 from .timing import wall_ms
 
-TYPE_NUMBERS = {"u8": 1, "u16": 2, "f32": 7, "c64": 9, "c128": 10}
+TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES, 1)}
 
 
 class Layout(ctypes.Structure):
@@ -36,7 +36,7 @@ class Buffer(ctypes.Structure):
 
 def layout_of(image: Image) -> Layout:
     shape = (c_size_t * 3)(*image.shape)
-    return Layout(ctypes.sizeof(Layout), TYPE_NUMBERS[image.type], len(image.shape), shape, image.channels, 1)
+    return Layout(ctypes.sizeof(Layout), TYPE_NUMBERS[image.type], len(image.shape), shape, image.channels, image.batch)
 
 
 class Library:
@@ -50,6 +50,13 @@ class Library:
         if getattr(self._functions, name)(*arguments) != 0:
             raise RuntimeError(f"{name}: {self._functions.clfilterLastError().decode()}")
 
+    def text(self, name: str, *arguments: object) -> str:
+        size = c_size_t()
+        self.call(name, *arguments, c_size_t(0), None, byref(size))
+        text = ctypes.create_string_buffer(size.value + 65536)  # another process may add winners meanwhile
+        self.call(name, *arguments, c_size_t(len(text)), text, None)
+        return text.value.decode()
+
 
 class Plan:
     """A baked plan with scratch of its own. Both last as long as `owner`."""
@@ -62,13 +69,14 @@ class Plan:
         pipeline: str,
         inputs: Sequence[Image],
         output: Image,
-        solver: str,
+        options: Mapping[str, str],
     ) -> None:
         self._library, self._queue = library, queue
         self._handle = c_void_p()
         library.call("clfilterCreatePlan", queue.context, byref(self._handle))
         owner.callback(self._call, "clfilterDestroyPlan")
-        self._call("clfilterSetPlanOption", b"solver", solver.encode())
+        for name, value in options.items():
+            self._call("clfilterSetPlanOption", name.encode(), value.encode())
         values = (c_uint * len(inputs))(*[self._add_input(image) for image in inputs])
         result = c_uint()
         self._call("clfilterAddPipeline", pipeline.encode(), len(values), values, byref(result))
@@ -80,10 +88,9 @@ class Plan:
         self.scratch_bytes = size.value
         self._scratch = queue.buffer(owner, size.value) if size.value else None
 
-        self._call("clfilterDescribePlan", queue.device, c_size_t(0), None, byref(size))
-        text = ctypes.create_string_buffer(size.value)
-        self._call("clfilterDescribePlan", queue.device, size, text, None)
-        self.description = text.value.decode()
+        self.description = library.text("clfilterDescribePlan", self._handle, queue.device)
+        decisions = re.findall(r"(\w+) for .*\n(?:  .*\n)*?  settings: \w+(.*)", self.description)
+        self.choices: list[str] = list(dict.fromkeys(solver + settings for solver, settings in decisions))
         self.launches = len(re.findall(r"^pass \d+: ", self.description, re.MULTILINE))
         self.compiled = "program: compiled" in self.description
 

@@ -11,7 +11,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from . import overheads, photo_table
+from .cliffs import seek_cliffs
 from .data import RandomData
+from .efforts import compare_efforts
 from .opencl import Device, Queue, choose_device
 from .ours import Ours
 from .peers.panel import PEERS, Panel
@@ -43,7 +45,12 @@ def make_parser() -> argparse.ArgumentParser:
     add("--no-peers", dest="peers", action="store_const", const=[], help="time only clfilter and the copy")
     add("--patience", type=int, metavar="SECONDS", help="when to give a peer up (default: 20, or 120 on a CPU)")
     add("--no-overheads", dest="overheads", action="store_false", help="skip the overheads and keep the usual caches")
-    add("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--efforts", action="store_true", help="compare the planning efforts estimate and measure on the rows")
+    mode("--cliffs", action="store_true", help="sweep sizes, types and shapes for points that cost too much")
+    mode("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
+    add("--time-limit", type=float, metavar="SECONDS", help="for measuring each row (default: 12, or 40 on a CPU)")
+    add("--winners", type=Path, metavar="FILE", help="with --efforts, also write the winners to this tuning file")
     add("--magick", default=MAGICK, metavar="FILE", help="ImageMagick 7's MagickWand library, for --photo on a CPU")
     add("--solver", default="auto", metavar="LIST", help="solvers to force")
     add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
@@ -138,10 +145,24 @@ def measure_overheads(options: argparse.Namespace, device: Device, rows: list[Ro
         results.failures.append(f"overheads: {error}")
 
 
-def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> Results:
+def chosen_rows(options: argparse.Namespace, device: Device) -> list[Row]:
     rows = all_rows(*(side // options.shrink for side in (CPU_SIDES if device.is_cpu else GPU_SIDES)))
-    if options.rows:
-        rows = select_rows(rows, options.rows)
+    return select_rows(rows, options.rows) if options.rows else rows
+
+
+def run_tuning(options: argparse.Namespace, device: Device) -> list[str]:
+    library = options.build / LIBRARY
+    if options.cliffs:
+        failures = seek_cliffs(options, library, device)
+    else:
+        failures = compare_efforts(options, library, device, chosen_rows(options, device))
+    for failure in failures:
+        print(f"failed: {failure}")
+    return failures
+
+
+def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> Results:
+    rows = chosen_rows(options, device)
     results = measure_rows(options, device, rows, data)
     if options.overheads:
         measure_overheads(options, device, rows, results)
@@ -149,19 +170,22 @@ def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> R
     return results
 
 
-def run(options: argparse.Namespace, folder: Path) -> Results:
-    options.overheads = options.overheads and not options.photo
+def run(options: argparse.Namespace, folder: Path) -> list[str]:
+    """Returns what failed."""
+    options.overheads = options.overheads and not (options.photo or options.efforts or options.cliffs)
     for needed in [LIBRARY, ENQUEUE_PROGRAM] if options.overheads else [LIBRARY]:
         if not (options.build / needed).exists():
             raise ValueError(f"{options.build / needed} is missing: build the project first, or give --build")
     for name in options.peers or []:
         if name not in PEERS:
             raise ValueError(f"there is no peer '{name}'; the peers are {', '.join(PEERS)}")
+    if options.efforts or options.cliffs:
+        return run_tuning(options, choose_device(options.device))
     if options.overheads:
         overheads.use_empty_caches(folder)
     results = (run_photo if options.photo else run_rows)(options, choose_device(options.device), RandomData(folder))
     save(results, options.json)
-    return results
+    return results.failures
 
 
 def main() -> int:
@@ -169,7 +193,7 @@ def main() -> int:
     options = parser.parse_args()
     try:
         with tempfile.TemporaryDirectory(prefix="clfilter-bench-") as folder:
-            return 1 if run(options, Path(folder)).failures else 0
+            return 1 if run(options, Path(folder)) else 0
     except ValueError as error:
         parser.error(str(error))
     except (OSError, RuntimeError) as error:

@@ -11,7 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-TYPES = {"u8": "uint8", "u16": "uint16", "f32": "float32", "c64": "complex64", "c128": "complex128"}
+# In the order of their numbers in the C interface.
+TYPES = {
+    "u8": "uint8", "u16": "uint16", "i16": "int16", "u32": "uint32", "i32": "int32", "f16": "float16",
+    "f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Image:
     shape: tuple[int, ...]
     channels: int = 1
     signed: bool = False  # of its random floats: a transform's input needs a mean of 0, or one bin outweighs all others
+    batch: int = 1
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -29,11 +34,11 @@ class Image:
 
     @property
     def is_integer(self) -> bool:
-        return self.dtype.kind == "u"
+        return self.dtype.kind in "ui"
 
     @property
     def array_shape(self) -> tuple[int, ...]:
-        return self.shape if self.channels == 1 else (*self.shape, self.channels)
+        return (self.batch,) * (self.batch > 1) + self.shape + (self.channels,) * (self.channels > 1)
 
     @property
     def elements(self) -> int:

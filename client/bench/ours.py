@@ -16,7 +16,7 @@ from .photo_filters import PhotoFilter
 from .reference import Reference
 from .results import RowResult
 from .rows import Row
-from .timing import median_ms
+from .timing import Runs, median_ms
 from .works import Work
 
 COPY_SOURCE = """
@@ -35,6 +35,25 @@ kernel void copy_some(global const uint4* source, global uint4* target, uint wri
 COPY_GROUP = BUFFER_GRAIN // 16
 
 
+def device_runs(queue: Queue, enqueue: Callable[[], c_void_p], launches: int) -> Runs:
+    """An event times only the last launch. Several launches are therefore timed from the end of the run before,
+    behind which they were waiting in the queue: that adds one gap between launches, and none of the host's time."""
+
+    def runs(count: int) -> list[float]:
+        events = [enqueue() for _ in range(count + 1)]
+        queue.finish()
+        ends = [opencl.event_ns(event, PROFILING_END) for event in events]
+        if launches == 1 and opencl.is_launch(events[0]):
+            starts = [opencl.event_ns(event, PROFILING_START) for event in events[1:]]
+        else:
+            starts = ends[:-1]
+        for event in events:
+            opencl.call("clReleaseEvent", event)
+        return [(end - start) / 1e6 for start, end in zip(starts, ends[1:], strict=True)]
+
+    return runs
+
+
 class Job(ExitStack):
     """A row's baked plans and its buffers. The inputs lie in one buffer, which the copy can then read in one sweep."""
 
@@ -48,7 +67,7 @@ class Job(ExitStack):
             self.plans: list[Plan] = []
             self._outputs: list[Buffer] = []
             for pipeline, output in work.plans:
-                self.plans.append(Plan(owner, library, queue, pipeline, images, output, solver))
+                self.plans.append(Plan(owner, library, queue, pipeline, images, output, {"solver": solver}))
                 self.target = queue.buffer(owner, offset + output.nbytes)
                 self._outputs.append(Buffer(self.target, offset))
                 images = (output,)
@@ -104,19 +123,5 @@ class Ours:
         return self._device_ms(lambda: self._queue.launch(kernel, read, COPY_GROUP, job.source, job.target, *extra), 1)
 
     def _device_ms(self, enqueue: Callable[[], c_void_p], launches: int) -> float:
-        """An event times only the last launch. Several launches are therefore timed from the end of the run before,
-        behind which they were waiting in the queue: that adds one gap between launches, and none of the host's time."""
-
-        def runs(count: int) -> list[float]:
-            events = [enqueue() for _ in range(count + 1)]
-            self._queue.finish()
-            ends = [opencl.event_ns(event, PROFILING_END) for event in events]
-            if launches == 1 and opencl.is_launch(events[0]):
-                starts = [opencl.event_ns(event, PROFILING_START) for event in events[1:]]
-            else:
-                starts = ends[:-1]
-            for event in events:
-                opencl.call("clReleaseEvent", event)
-            return [(end - start) / 1e6 for start, end in zip(starts, ends[1:], strict=True)]
-
+        runs = device_runs(self._queue, enqueue, launches)
         return median_ms(runs, runs(1)[0])

@@ -32,6 +32,13 @@ def summary(error: Exception) -> str:
     return " ".join(str(error).split())[:300] or type(error).__name__
 
 
+def spawning() -> multiprocessing.context.SpawnContext:
+    """OpenCL and CUDA do not survive a fork."""
+    # Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide platforms from a child.
+    os.environ.update(os.environ)
+    return multiprocessing.get_context("spawn")
+
+
 class Worker:
     """The process starts with the first request, and again after `stop` or a failure."""
 
@@ -45,9 +52,7 @@ class Worker:
             self.stop()
         self._deadline = time.monotonic() + self._patience_s + (0 if self._running else START_S)
         if not self._running:
-            # Some OpenCL loaders cut OCL_ICD_FILENAMES short in place, which would hide platforms from a child.
-            os.environ.update(os.environ)
-            context = multiprocessing.get_context("spawn")  # OpenCL and CUDA do not survive a fork
+            context = spawning()
             near, far = context.Pipe()
             process = context.Process(target=serve, args=(far, self._make), daemon=True)
             process.start()
