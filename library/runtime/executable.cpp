@@ -97,7 +97,7 @@ cl::Event Executable::launchWithOwnScratch(Transform transform, bool outOfOrder)
     transform.waitEvents = {waitEvents.data(), waitEvents.size()};
   }
   cl::Event last = launch(transform, outOfOrder, true);
-  scratch.lastUse = last;
+  scratch.lastUse = cl::Event(last);
   scratchPool_.giveBack(std::move(scratch));
   return last;
 }

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "runtime/compiler.hpp"
 
@@ -11,6 +12,9 @@ namespace clf {
 namespace {
 
 struct Slot {
+  Slot(cl::Context heldContext, cl::Device heldDevice)
+      : context(std::move(heldContext)), device(std::move(heldDevice)) {}
+
   /// Held so that the handles in the slot's key cannot come to mean other objects.
   cl::Context context;
   cl::Device device;
@@ -25,11 +29,7 @@ class Slots {
     std::erase_if(slots_, [](const auto& entry) { return entry.second.expired(); });
     std::weak_ptr<Slot>& known = slots_[{context(), device(), source}];
     std::shared_ptr<Slot> slot = known.lock();
-    if (!slot) {
-      known = slot = std::make_shared<Slot>();
-      slot->context = context;
-      slot->device = device;
-    }
+    if (!slot) known = slot = std::make_shared<Slot>(context, device);
     return slot;
   }
 
