@@ -3,7 +3,12 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS clfilter EXPORT clfilterTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/clfilter TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES LICENSE README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+  # The gallery's pictures have their credits there.
+  install(FILES client/samples/CREDITS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/client/samples)
+endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clfilter)
 install(EXPORT clfilterTargets NAMESPACE clfilter:: DESTINATION ${package_dir})

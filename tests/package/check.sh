@@ -1,27 +1,72 @@
 #!/usr/bin/env bash
-# Runs one check of the installed package, in the current directory. CMakeLists.txt sets the variables.
+# Runs one check of the packages, in the current directory. CMakeLists.txt sets the variables.
 set -euxo pipefail
 here=$(dirname "$0")
+checkout=$here/../..
 prefix=$PWD/prefix
 
-case $1 in
-  install)
-    rm -rf staged "$prefix"
-    "$CMAKE" --install "$BUILD" --prefix "$PWD/staged"
-    mv staged "$prefix"
-    ;;
-  find_package)
-    rm -rf consumer
-    "$CMAKE" -S "$here/consumer" -B consumer -DCMAKE_PREFIX_PATH="$prefix" -DWANTED="$VERSION"
-    "$CMAKE" --build consumer
-    test "$(consumer/consumer)" = "$VERSION"
-    ;;
-  pkg_config)
-    export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
-    test "$(pkg-config --modversion clfilter)" = "$VERSION"
+# Copies the user's project to where nothing of the checkout is near.
+consumer=$(mktemp -d)
+trap 'rm -rf "$consumer"' EXIT
+cp "$here"/consumer/* "$checkout/client/examples/blur.c" "$consumer"
+
+run_consumer() {
+  test "$("$consumer/build/version")" = "$VERSION"
+  "$consumer/build/blur"
+}
+
+# The arguments go to CMake.
+with_cmake() {
+  "$CMAKE" -S "$consumer" -B "$consumer/build" "$@"
+  "$CMAKE" --build "$consumer/build"
+  run_consumer
+}
+
+# The argument is an installation's prefix.
+with_pkg_config() {
+  export PKG_CONFIG_PATH=$1/$LIBDIR/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  test "$(pkg-config --modversion clfilter)" = "$VERSION"
+  mkdir "$consumer/build"
+  for program in version blur; do
     # xargs understands how pkg-config escapes the spaces in a path.
-    { echo "$CFLAGS" && pkg-config --cflags --libs clfilter; } | xargs "$CC" -o by_pkg_config "$here/consumer/main.c"
-    test "$(LD_LIBRARY_PATH=$prefix/$LIBDIR ./by_pkg_config)" = "$VERSION"
+    { echo "$CFLAGS" && pkg-config --cflags --libs clfilter && echo -lm; } |
+      xargs "$CC" -o "$consumer/build/$program" "$consumer/$program.c"
+  done
+  LD_LIBRARY_PATH=$1/$LIBDIR${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run_consumer
+}
+
+# The argument is a generator of CPack's. The result lies in a folder of that name.
+pack() {
+  rm -rf "$1"
+  "$CPACK" --config "$BUILD/CPackConfig.cmake" -G "$1" -B "$PWD/$1"
+}
+
+case $1 in
+  tarball)
+    pack TGZ
+    rm -rf "$prefix" && mkdir "$prefix"
+    tar -xf TGZ/clfilter-"$VERSION"-*.tar.gz -C "$prefix" --strip-components=1
+    test -s "$prefix/share/doc/clfilter/LICENSE"
+    test -s "$prefix/share/doc/clfilter/docs/api.md"
+    ;;
+  debian)
+    command -v dpkg-shlibdeps && command -v file || exit 77
+    pack DEB
+    dpkg-deb --field DEB/clfilter_"$VERSION"_*.deb Depends | grep opencl-dev
+    dpkg-deb --extract DEB/clfilter_"$VERSION"_*.deb "$consumer/root"
+    with_pkg_config "$consumer/root/usr"
+    ;;
+  find_package) with_cmake -DCMAKE_PREFIX_PATH="$prefix" -DWANTED="$VERSION" ;;
+  pkg_config) with_pkg_config "$prefix" ;;
+  fetch_content)
+    command -v git || exit 77
+    # A repository of the files as they are now, since the checkout may have changes or be no repository.
+    repository=$consumer/clfilter.git
+    git init --quiet --bare --initial-branch=main "$repository"
+    git=(git -C "$checkout" --git-dir="$repository" --work-tree=. -c user.name=test -c user.email=test@localhost)
+    "${git[@]}" add CMakeLists.txt LICENSE README.md client cmake docs include kernels library tests
+    "${git[@]}" commit --quiet --no-gpg-sign --message=test
+    with_cmake -DREPOSITORY="file://$repository" -DCMAKE_UNITY_BUILD=ON
     ;;
   exports)
     library=$prefix/$LIBDIR/libclfilter.so
