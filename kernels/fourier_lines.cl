@@ -132,7 +132,7 @@ INLINE Pair makeValue(const Io* io, const Line* line, int r, Reads reads, bool* 
 
 INLINE void raiseAlarm(const Io* io, bool wild) {
 #if RAISES && !defined(LOAD_CORRECTION)
-  if (wild) io->alarm[0] = 1;
+  if (wild) atomic_xchg((global float*)io->alarm, 1.0f);  // a double that holds these bits is not 0 either
 #endif
 }
 
