@@ -1,4 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
 
 # Every .cpp file below here joins one executable, except those in a folder with a CMakeLists.txt of its own.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -12,7 +14,7 @@ endforeach()
 file(GLOB support_sources CONFIGURE_DEPENDS reference/*.cpp support/*.cpp)
 add_library(clfilter_test_support OBJECT ${support_sources})
 target_include_directories(clfilter_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(clfilter_test_support PUBLIC OpenCL::OpenCL fmt::fmt GTest::gmock)
+target_link_libraries(clfilter_test_support PUBLIC OpenCL::OpenCL fmt::fmt GTest::gmock PkgConfig::FFTW)
 target_compile_options(clfilter_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(support/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS "CLFILTER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLFILTER_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")

@@ -3,9 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "reference/box.hpp"
+#include "reference/fourier.hpp"
+#include "reference/linear.hpp"
+#include "support/accuracy.hpp"
 #include "support/files.hpp"
 #include "support/harness.hpp"
 #include "support/paths.hpp"
@@ -108,6 +112,33 @@ TEST(Workflows, NormaliseAVolumeByThePercentilesOfItsBody) {
   const Array expected =
       mapped(volume, [&](double value) { return std::clamp((value - low) / (high - low), 0.0, 1.0); });
   EXPECT_THAT(normalised.values, testing::Pointwise(testing::DoubleNear(2e-6), expected.values));
+}
+
+TEST(Workflows, DeconvolveAStack) {
+  const Array shape = outerProduct({gaussianTaps(1.2, 0, 3), gaussianTaps(0.8, 0, 2), gaussianTaps(0.8, 0, 2)});
+  const Array bead = stored(mapped(shape, [](double share) { return 100 + 1e5 * share; }), U16);
+  Array psf = mapped(bead, [](double count) { return count - 100; });
+  const double total = std::accumulate(psf.values.begin(), psf.values.end(), 0.0);
+  psf = mapped(psf, [total](double count) { return count / total; });
+  Array scene(Dims({10, 12, 12}), 20);
+  const Index spot{0, 5, 6, 4, 0};
+  scene[spot] = 50000;
+  const Array light = stored(convolve(scene, psf).value, U16);
+  const Array stack = mapped(light, [](double count) { return count + 100; });
+
+  const Produced restored = run({example("deconvolve.txt"), {{stack, {U16}}, {bead, {U16}}}}).outputs[0];
+  EXPECT_TRUE(isAccurate(restored, richardsonLucy(light, psf, 20)));
+  EXPECT_GT(restored[spot], 5 * light[spot]);
+}
+
+TEST(Workflows, FilterProjectionsByTheRamp) {
+  const Array projections = Random().array(Dims({3, 1024}, 1, 2));
+  const Array taps = tabulate(Dims({1, 2047}), [](const Index& at) {
+    const std::int64_t distance = at[xDim] - 1023;
+    if (distance % 2 == 0) return distance == 0 ? 0.25 : 0;
+    return -std::pow(std::numbers::pi * static_cast<double>(distance), -2);
+  });
+  EXPECT_TRUE(gives({example("ramp_filter.txt"), {{projections}}}, {convolve(projections, taps, {"constant"})}));
 }
 
 // The formula is computed twice, in the load and in the store, and a comparison notices one bit of difference.

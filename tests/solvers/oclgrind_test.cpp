@@ -9,6 +9,7 @@
 
 #include "reference/photo_spatial.hpp"
 #include "reference/resize.hpp"
+#include "solvers/fourier_trials.hpp"
 #include "solvers/rank_trials.hpp"
 #include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
@@ -167,6 +168,40 @@ TEST_P(OclgrindResize, FindsNoFault) {
   EXPECT_TRUE(gives({"resize size=9,5", {{image, bare}}, {{bare}}, GetParam()}, {resize(image, {9, 5})}));
   EXPECT_TRUE(gives({"resize size=3,1,7", {{volume, bare}}, {{bare}}, GetParam()}, {resize(volume, {3, 1, 7})}));
   EXPECT_TRUE(gives({"resize size=2 filter=point", {{volume, bare}}, {{bare}}}, {resize(volume, {2, 2, 2}, "point")}));
+}
+
+using OclgrindFourier = Oclgrind;
+INSTANTIATE_TEST_SUITE_P(, OclgrindFourier, testing::ValuesIn(fourierSolvers), solverName);
+
+TEST_P(OclgrindFourier, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
+    return;
+  }
+  const Storage bare{.guarded = false}, complex{.type = C64, .guarded = false};
+  Random random;
+  for (const auto& [transform, dims] :
+       {std::pair(Transform{"fft"}, Dims({3, 60})), {{"rfft"}, Dims({17}, 1, 3)}, {{"irfft", "y"}, Dims({7, 3}, 2)}}) {
+    const Storage &from = transform.filter == "rfft" ? bare : complex,
+                  &to = transform.filter == "irfft" ? bare : complex;
+    EXPECT_TRUE(matchesFftw({transform, {noise(dims, from.type, random), from}, {to}, GetParam()}));
+  }
+}
+
+using OclgrindFourierWindow = Oclgrind;
+INSTANTIATE_TEST_SUITE_P(, OclgrindFourierWindow, testing::ValuesIn(fourierWindowSolvers), solverName);
+
+TEST_P(OclgrindFourierWindow, FindsNoFault) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("fourier").substr(0, 4000), "");
+    return;
+  }
+  Random random;
+  Array image = random.array(Dims({5, 9}));
+  image.values.back() = NAN;
+  Trial trial = drawTrial({.solver = GetParam(), .window = {2, 3}}, image, random);
+  trial.job.inputs[0].storage = *trial.job.outputs[0].storage = {.guarded = false};
+  EXPECT_TRUE(gives(trial.job, {trial.expected}));
 }
 
 using OclgrindItself = Oclgrind;

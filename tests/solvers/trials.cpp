@@ -21,6 +21,11 @@ Result addSeparable(Job& job, const Variant& variant, const Border& border, cons
     taps.push_back(size == 1 ? Taps{} : random.taps(size));
     if (size > 1) job.pipeline += fmt::format(" {}={}", axis, commaList(taps.back()));
   }
+  // The filter `separable` always sums directly.
+  if (variant.solver.starts_with("separable_fourier")) {
+    std::ranges::replace(taps, Taps{}, Taps{1});
+    job.pipeline = "correlate " + weightsText(outerProduct(taps));
+  }
   return separable(input, taps, border, origin);
 }
 

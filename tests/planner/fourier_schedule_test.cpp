@@ -1,0 +1,67 @@
+// What the planner makes of transforms, for a CPU and for a GPU. Nothing is compiled.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "filters/catalogue.hpp"
+#include "graph/pipeline.hpp"
+#include "planner/planner.hpp"
+#include "runtime/device.hpp"
+#include "support/device.hpp"
+#include "support/harness.hpp"
+#include "support/random.hpp"
+
+namespace clf::test {
+namespace {
+
+class FourierSchedule : public testing::TestWithParam<bool> {
+ protected:
+  /// `in0` is a 2048x2048 image, and `in1` a square of weights.
+  static Schedule scheduleOf(const std::string& pipeline, std::int64_t side = 63, Type type = Type::F32) {
+    DeviceFacts facts = deviceFacts(testDevice().id());
+    facts.isCpu = GetParam();
+    facts.maxGroupSize = 1024;
+    facts.localBytes = 48 << 10;
+    Graph graph(catalogue());
+    const std::array inputs{graph.addInput({.type = type, .shape = {2, {1, 1, 2048, 2048, 1}}}),
+                            graph.addInput({.type = Type::F32, .shape = {2, {1, 1, side, side, 1}}})};
+    graph.addOutput(addPipeline(graph, pipeline, inputs), std::nullopt);
+    return makeSchedule(graph, facts, {});
+  }
+
+  static std::ptrdiff_t launchesBy(const std::string& solver, const Schedule& schedule) {
+    return std::ranges::count_if(schedule.launches,
+                                 [&](const Launch& launch) { return launch.description.starts_with(solver); });
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, FourierSchedule, testing::Bool(),
+                         [](const auto& test) { return test.param ? "cpu" : "gpu"; });
+
+TEST_P(FourierSchedule, ConvolvesByTransformsForLargeWindowsOrOnRequest) {
+  EXPECT_GT(launchesBy("dense_fourier", scheduleOf("in0,in1 | convolve")), 0);
+  EXPECT_EQ(launchesBy("dense_fourier", scheduleOf("in0,in1 | convolve method=direct")), 0);
+  EXPECT_EQ(launchesBy("dense_fourier", scheduleOf("in0,in1 | correlate", 3)), 0);
+  EXPECT_GT(launchesBy("dense_fourier", scheduleOf("in0,in1 | correlate method=fft", 3)), 0);
+  EXPECT_GT(launchesBy("separable_fourier", scheduleOf("gaussian sigma=200")), 0);
+  EXPECT_EQ(launchesBy("separable_fourier", scheduleOf("gaussian sigma=200 method=direct")), 0);
+  EXPECT_EQ(launchesBy("separable_fourier", scheduleOf("gaussian sigma=2")), 0);
+}
+
+/// Along x, along y there and back, and along x again. Integers need no search for NaN.
+TEST_P(FourierSchedule, SpendsNoPassOnPaddingTheProductOrConstantWeights) {
+  const std::string stage = "convolve method=fft " + weightsText(Random().weights({31, 31}));
+  const Schedule schedule = scheduleOf(stage + " | expr f=abs(a)", 1, Type::U16);
+  EXPECT_EQ(schedule.launches.size(), 3);
+  EXPECT_FALSE(schedule.preparations.empty());
+}
+
+TEST_P(FourierSchedule, DeconvolvesWithOneSpectrumAndTheSameScratchForAnyIterations) {
+  const Schedule few = scheduleOf("in0,in1 | richardson_lucy iterations=4");
+  const Schedule many = scheduleOf("in0,in1 | richardson_lucy iterations=8");
+  EXPECT_EQ(many.scratchBytes, few.scratchBytes);
+  EXPECT_GT(launchesBy("dense_fourier", many), launchesBy("dense_fourier", few));
+  EXPECT_EQ(launchesBy("fourier_", many), 2);  // one for each axis of the PSF
+}
+
+}  // namespace
+}  // namespace clf::test
