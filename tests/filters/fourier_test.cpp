@@ -114,9 +114,9 @@ TEST_F(FourierProperty, TheInverseRestoresTheInput) {
   for (const Dims& dims : shapes) {
     const Array real = noise(dims, F32, random), complex = noise(dims, C64, random);
     const std::string norm = std::string(" norm=") + random.pick({"backward", "ortho", "forward"});
-    const std::string size = " size=" + std::to_string(dims.lengths[xDim]);
+    const std::string inverse = "irfft size=" + std::to_string(dims.lengths[xDim]);
     const Array complexAgain = runGeneral("ifft" + norm, runGeneral("fft" + norm, complex));
-    const Array realAgain = runGeneral("irfft" + norm + size, runGeneral("rfft" + norm, real));
+    const Array realAgain = runGeneral(inverse + norm, runGeneral("rfft" + norm, real));
     EXPECT_LE(relativeError(complexAgain, complex), allowed(dims, 2)) << dims.text();
     EXPECT_LE(relativeError(realAgain, real), allowed(dims, 2)) << dims.text();
   }
