@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <list>
-#include <ranges>
 #include <set>
 
 #include "planner/choice.hpp"
@@ -195,10 +194,9 @@ TEST(Defaults, EveryValueIsACandidateOfItsSolver) {
   for (const Workload& workload : workloads) {
     const Graph graph = graphOf(workload.pipeline, imageShape(64, 64, workload.channels), workload.type);
     for (const Solver& solver : solverTable()) {
-      const auto takes = [&](NodeId id) { return solver.takes(graph.dataflow()[id].primitive); };
-      if (!solver.takes(Copy{}) && std::ranges::none_of(std::views::iota(NodeId{0}, graph.dataflow().size()), takes))
-        continue;
-      if (offered.contains(solver.name) && solver.takes(Copy{})) continue;
+      bool applies = solver.takes(Copy{}) && !offered.contains(solver.name);
+      for (NodeId id = 0; id < graph.dataflow().size(); ++id) applies |= solver.takes(graph.dataflow()[id].primitive);
+      if (!applies) continue;
       try {
         DeviceFacts facts = smallGpu(1024, 48 << 10);
         facts.hasPairedMinMax = true;
