@@ -31,9 +31,10 @@
 #define TO_FLOAT2(name, T, n) float2 BUILTIN_CONST name(T##n);
 #define TO_DOUBLE2(name, T, n) double2 BUILTIN_CONST name(T##n);
 #define FOR_PAIRS(DECLARE, name, T) DECLARE(name, T, 2)
-#define ATOMICS(space, T)                     \
-  T BUILTIN atomic_add(volatile space T*, T); \
-  T BUILTIN atomic_inc(volatile space T*);    \
+#define ATOMICS(space, T)                      \
+  T BUILTIN atomic_add(volatile space T*, T);  \
+  T BUILTIN atomic_xchg(volatile space T*, T); \
+  T BUILTIN atomic_inc(volatile space T*);     \
   T BUILTIN atomic_cmpxchg(volatile space T*, T, T);
 #define HALVES(space)                                                        \
   float BUILTIN __attribute__((pure)) vload_half(size_t, const space half*); \
@@ -56,6 +57,8 @@ FOR_WIDTHS(OF_ONE, native_sin, float) FOR_WIDTHS(OF_TWO, native_divide, float)
 TEST(isfinite) TEST(isinf) TEST(isnan)
 FOR_NUMBERS(FOR_PAIRS, TO_FLOAT2, convert_float2) FOR_NUMBERS(FOR_PAIRS, TO_DOUBLE2, convert_double2)
 ATOMICS(global, int) ATOMICS(global, uint) ATOMICS(local, int) ATOMICS(local, uint)
+float BUILTIN atomic_xchg(volatile global float*, float);
+float BUILTIN atomic_xchg(volatile local float*, float);
 HALVES(global) HALVES(private)
 
 size_t BUILTIN_CONST get_group_id(uint);
