@@ -43,7 +43,7 @@ CPU_KERNEL(arc_cpu) {
   for (int y = tile.y; y < min(tile.y + TILE_Y, args.extent.y); ++y) {
     for (int left = tile.x, end; left < right; left = end) {
       // The stride rises towards the middle of a row and then falls, so a run on one side has it wherever its ends do.
-      const int stride = turnStride(&args, y, left), middle = args.extent.x / 2;
+      const int stride = turnStride(&args, y, left), middle = PLANE(&args, x) / 2 - ORIGIN(&args, x);
       end = left < middle ? min(right, middle) : right;
       while (turnStride(&args, y, end - 1) != stride) end = (left + end) / 2;
       averageRun(io, tile, y, left, end - left, stride);

@@ -5,6 +5,15 @@
 #define PART_TURNS 32
 #define LANE_SETS ((CHANNELS + LANES - 1) / LANES)
 
+// The array may be a part of the plane, and pixels are counted from its own corner.
+#ifdef IN_PART
+#define PLANE(args, axis) (args)->plane.axis
+#define ORIGIN(args, axis) (int)(args)->origin.axis
+#else
+#define PLANE(args, axis) (args)->extent.axis
+#define ORIGIN(args, axis) 0
+#endif
+
 // A group makes LANES channels of TILE_X by TILE_Y pixels. This is the first.
 INLINE Position findTile(const Arguments* args, Index group) {
   const Index c = takeDigit(&group, LANE_SETS) * LANES;
@@ -15,13 +24,14 @@ INLINE Position findTile(const Arguments* args, Index group) {
 }
 
 INLINE long squaredDiameter(const Arguments* args, Index y, Index x) {
-  const long u = 2 * x - (args->extent.x - 1), v = 2 * y - (args->extent.y - 1);
+  const long u = 2 * x - (PLANE(args, x) - 1), v = 2 * y - (PLANE(args, y) - 1);
   return u * u + v * v;
 }
 
 // The step from one turn that a pixel takes to the next. Whole numbers settle it, because exact ties are common.
 INLINE int turnStride(const Arguments* args, Index y, Index x) {
-  const long own = squaredDiameter(args, y, x), corner = squaredDiameter(args, 0, 0);
+  const long own = squaredDiameter(args, ORIGIN(args, y) + y, ORIGIN(args, x) + x),
+             corner = squaredDiameter(args, 0, 0);
   // The centre stays where it is, whichever turns it takes.
   if (own == 0) return args->turns - 1;
   long stride = min(sqrt((float)corner / (float)own), (float)args->turns);
@@ -55,7 +65,8 @@ INLINE int nearestInside(int start, Work move, int length) {
 }
 
 INLINE Pixel turned(const Arguments* args, int y, int x, Turn turn) {
-  const Work u = x - (Work)0.5f * (args->extent.x - 1), v = y - (Work)0.5f * (args->extent.y - 1);
+  const Work u = (ORIGIN(args, x) + x) - (Work)0.5f * (PLANE(args, x) - 1);
+  const Work v = (ORIGIN(args, y) + y) - (Work)0.5f * (PLANE(args, y) - 1);
   const Pixel pixel = {nearestInside(y, u * turn.sine + v * turn.cosineLessOne, args->extent.y),
                        nearestInside(x, u * turn.cosineLessOne - v * turn.sine, args->extent.x)};
   return pixel;

@@ -34,6 +34,10 @@ class Buffer(ctypes.Structure):
     _fields_ = (("memory", c_void_p), ("offset", c_size_t))
 
 
+class HostArray(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("transfer", c_void_p))
+
+
 def layout_of(image: Image) -> Layout:
     shape = (c_size_t * 3)(*image.shape)
     return Layout(ctypes.sizeof(Layout), TYPE_NUMBERS[image.type], len(image.shape), shape, image.channels, image.batch)
@@ -99,6 +103,10 @@ class Plan:
         buffers = (len(inputs), (Buffer * len(inputs))(*inputs), 1, byref(output), self._scratch)
         self._call("clfilterEnqueueTransform", self._queue.handle, *buffers, 0, None, byref(done))
         return done
+
+    def run_tiled(self, source: c_void_p, target: c_void_p) -> None:
+        arrays = (1, byref(HostArray(source)), 1, byref(HostArray(target)))
+        self._call("clfilterRunTiled", None, *arrays, c_size_t(0), None, None)
 
     def _add_input(self, image: Image) -> int:
         value = c_uint()

@@ -10,7 +10,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from . import overheads, photo_table
+from . import overheads, photo_table, streaming
+from .clfilter import Library
 from .cliffs import seek_cliffs
 from .data import RandomData
 from .efforts import compare_efforts
@@ -21,7 +22,7 @@ from .photo_filters import photo_filters
 from .reference import Reference
 from .report import figure, markdown, progress
 from .results import Results
-from .rows import Row, all_rows, select_rows
+from .rows import STREAMING_ROW, Row, all_rows, select_rows
 
 GPU_SIDES = (8192, 512)
 CPU_SIDES = (4096, 256)
@@ -40,7 +41,12 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python3 client/bench", description="Times clfilter beside a copy and its peers.")
     add = parser.add_argument
     add("--device", default="", help="an index, gpu, cpu or part of a name (default: a GPU if there is one)")
-    add("--rows", type=comma_list, metavar="LIST", help="such as G2,C3,U (default: all)")
+    add(
+        "--rows",
+        type=comma_list,
+        metavar="LIST",
+        help="such as G2,C3,U (default: all but ST, which needs 32 GiB on a GPU)",
+    )
     add("--peers", type=comma_list, metavar="LIST", help=f"of {', '.join(PEERS)} (default: those for the device)")
     add("--no-peers", dest="peers", action="store_const", const=[], help="time only clfilter and the copy")
     add("--patience", type=int, metavar="SECONDS", help="when to give a peer up (default: 20, or 120 on a CPU)")
@@ -161,11 +167,21 @@ def run_tuning(options: argparse.Namespace, device: Device) -> list[str]:
     return failures
 
 
+def measure_streaming(options: argparse.Namespace, device: Device, results: Results) -> None:
+    side = (streaming.CPU_SIDE if device.is_cpu else streaming.GPU_SIDE) // options.shrink
+    with Queue(device) as queue:
+        results.streaming = streaming.measure(Library(options.build / LIBRARY), queue, options.solver, side)
+    if results.streaming.error:
+        results.failures.append(f"{STREAMING_ROW}: the output {results.streaming.error}")
+
+
 def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> Results:
     rows = chosen_rows(options, device)
     results = measure_rows(options, device, rows, data)
     if options.overheads:
         measure_overheads(options, device, rows, results)
+    if STREAMING_ROW in map(str.upper, options.rows or []):
+        measure_streaming(options, device, results)
     print("\n".join(markdown(rows, results)).rstrip())
     return results
 

@@ -163,12 +163,18 @@ class Queue(ExitStack):
         call(name, self.handle, buffer, 1, *region, c_void_p(array.ctypes.data), 0, None, None)
 
 
-def create(owner: ExitStack, name: str, release: str, *arguments: object) -> c_void_p:
+def returned(name: str, *arguments: object) -> c_void_p:
+    """For the calls that return a pointer, and give their status through the last argument."""
     function = getattr(loader(), name)
     function.restype = c_void_p
     status = c_int()
     handle = c_void_p(function(*arguments, byref(status)))
     check(name, status.value)
+    return handle
+
+
+def create(owner: ExitStack, name: str, release: str, *arguments: object) -> c_void_p:
+    handle = returned(name, *arguments)
     owner.callback(call, release, handle)
     return handle
 

@@ -4,8 +4,8 @@ import statistics
 from collections.abc import Iterator, Sequence
 
 from . import goals
-from .results import PeerResult, Results, RowResult
-from .rows import Row
+from .results import PeerResult, Results, RowResult, Streaming
+from .rows import STREAMING_ROW, Row
 
 
 def table(header: Sequence[str], lines: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -133,6 +133,17 @@ def overheads(results: Results) -> Iterator[str]:
         yield ""
 
 
+def streaming(result: Streaming, on_cpu: bool) -> Iterator[str]:
+    ratio = result.ms / result.transfers_ms
+    met = "**WRONG**" if result.error else outcome(None if on_cpu else ratio <= goals.GPU_STREAMING_FACTOR)
+    header = ["row", "work", "clfilter", "upload and download", "ratio", "GB/s each way", "required", "result"]
+    figures = [figure(result.ms), figure(result.transfers_ms), f"{ratio:.2f}x", figure(result.bytes / result.ms / 1e6)]
+    required = "" if on_cpu else f"at most {goals.GPU_STREAMING_FACTOR}x"
+    yield "On the host's memory, in milliseconds on the host's clock."
+    yield ""
+    yield from table(header, [[STREAMING_ROW, result.work, *figures, required, met]])
+
+
 def markdown(rows: Sequence[Row], results: Results) -> Iterator[str]:
     yield from (f"- {name}: {value}" for name, value in results.setting.items())
     yield ""
@@ -147,5 +158,7 @@ def markdown(rows: Sequence[Row], results: Results) -> Iterator[str]:
         filters = {row.name for row in rows if goals.CPU_ROW_GOAL in row.cpu_goals}
         yield from cpu_summary({name: result for name, result in results.rows.items() if name in filters})
     yield from peer_remarks(results.rows)
+    if results.streaming:
+        yield from streaming(results.streaming, results.on_cpu)
     yield from overheads(results)
     yield from (f"- **Failed**: {failure}" for failure in results.failures)

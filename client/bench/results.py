@@ -52,6 +52,15 @@ class EnqueueCost:
 
 
 @dataclass
+class Streaming:
+    work: str
+    bytes: int
+    ms: float
+    transfers_ms: float
+    error: str | None
+
+
+@dataclass
 class Results:
     on_cpu: bool
     setting: dict[str, str]  # hardware, driver and versions
@@ -59,3 +68,4 @@ class Results:
     failures: list[str] = field(default_factory=list)  # ours, never a peer's
     restarts: dict[str, Restart] = field(default_factory=dict)
     enqueue: EnqueueCost | None = None
+    streaming: Streaming | None = None

@@ -10,6 +10,7 @@ from .works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Unfuse
 
 FILTER_PEERS = ("npp", "opencv-opencl", "cupy", "opencv", "libvips")
 TRANSFORM_PEERS = ("cufft", "clfft", "fftw", "vkfft")
+STREAMING_ROW = "ST"  # has a table of its own, and runs only when it is named
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def select_rows(rows: list[Row], names: list[str]) -> list[Row]:
     wanted = set()
     for name in names:
         matches = [row for row in rows if name.lower() in (row.name.lower(), row.name.lower().partition("-")[0])]
-        if not matches:
+        if not matches and name.upper() != STREAMING_ROW:
             raise ValueError(f"there is no row '{name}'; the rows are {', '.join(row.name for row in rows)}")
         wanted |= {row.name for row in matches}
         wanted |= {goal.row for row in matches for goal in row.gpu_goals if isinstance(goal, TimeOfRow)}

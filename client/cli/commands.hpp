@@ -24,6 +24,7 @@ struct RunOptions {
   std::string output;
   std::optional<clfilterType> type;
   std::vector<std::string> axes;  ///< None, one for all inputs, or one for each.
+  std::size_t memory = 0;         ///< 0 for no limit.
 };
 
 /// The inputs that `explain` and `bench` make up.

@@ -106,6 +106,11 @@ void addRun(CLI::App& app, Arguments& arguments) {
       throw CLI::ValidationError("--axes", "give x, yx or zyx, with or without b and c, in the file's order");
     }
   });
+  command.get_option("--device")->description("An index, gpu, cpu, part of a name, or all (default: the best)");
+  command.add_option("--memory", options.memory, "The most that tiles take on the host and devices, such as 512M")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("SIZE");
   command.callback([&] {
     if (command.count("--plan") == 0) {
       requireOnePlan(command);

@@ -18,7 +18,7 @@ clfilter::Layout inputLayout(const ShapeOptions& options) {
 
 /// The output has the inputs' type, unless a plan file names another, or real numbers turn into complex ones or back.
 clfilter::Plan bakedPlan(const Workbench& workbench, const PlanOptions& planOptions, const ShapeOptions& options) {
-  auto [plan, hasOutputType] = workbench.plan(std::vector(options.inputs, inputLayout(options)));
+  auto [plan, inputs, hasOutputType] = workbench.plan(std::vector(options.inputs, inputLayout(options)));
   const PendingSave save(planOptions, plan);
   const clfilter::Layout natural = plan.outputLayout();
   if (!hasOutputType && typeInfo(natural.type).isComplex() == typeInfo(options.type).isComplex()) {

@@ -28,7 +28,9 @@ clfilter::Plan parse(cl_context context, const PlanOptions& options) {
   }
 }
 
-void fitInputs(clfilter::Plan& plan, const nlohmann::json& values, const std::vector<clfilter::Layout>& inputs) {
+/// Returns their values.
+std::vector<clfilter::Value> fitInputs(clfilter::Plan& plan, const nlohmann::json& values,
+                                       const std::vector<clfilter::Layout>& inputs) {
   std::vector<std::pair<clfilter::Value, clfilter::Layout>> changes;
   for (clfilter::Value value = 0; value < values.size(); ++value) {
     if (values[value].contains("input")) changes.emplace_back(value, plan.valueLayout(value));
@@ -36,11 +38,43 @@ void fitInputs(clfilter::Plan& plan, const nlohmann::json& values, const std::ve
   if (changes.size() != inputs.size()) {
     refuse("the plan takes {} input{}, not {}", changes.size(), changes.size() == 1 ? "" : "s", inputs.size());
   }
+  std::vector<clfilter::Value> fitted;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
+    fitted.push_back(changes[index].first);
     const clfilter::Layout saved = std::exchange(changes[index].second, inputs[index]);
     if (saved.type == inputs[index].type) changes[index].second.white = saved.white;
   }
   plan.setInputLayouts(changes);
+  return fitted;
+}
+
+PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
+  return about(options.planFile, [&] {
+    clfilter::Plan plan = parse(context, options);
+    const nlohmann::json file = nlohmann::json::parse(plan.save());
+    const nlohmann::json& outputs = file.at("outputs");
+    if (outputs.size() != 1) refuse("the plan has {} outputs, and the client serves plans with one", outputs.size());
+
+    const clfilter::Layout saved = plan.outputLayout();
+    plan.resetOutputLayout(0);
+    std::vector<clfilter::Value> values = fitInputs(plan, file.at("values"), inputs);
+    const bool hasOutputType = outputs.front().contains("layout");
+    if (hasOutputType) {
+      clfilter::Layout layout = withType(plan.outputLayout(), saved.type);
+      layout.white = saved.white;
+      layout.flags |= saved.flags & CLFILTER_LAYOUT_RESCALE;
+      plan.setOutputLayout(0, layout);
+    }
+    return PreparedPlan{std::move(plan), std::move(values), hasOutputType};
+  });
+}
+
+PreparedPlan pipelinePlan(cl_context context, const std::string& pipeline,
+                          const std::vector<clfilter::Layout>& inputs) {
+  PreparedPlan prepared{clfilter::Plan(context), {}};
+  for (const clfilter::Layout& input : inputs) prepared.inputs.push_back(prepared.plan.addInput(input));
+  prepared.plan.addOutput(prepared.plan.addPipeline(pipeline, prepared.inputs));
+  return prepared;
 }
 
 }  // namespace
@@ -56,25 +90,12 @@ std::string readJsonText(const std::string& path, std::string_view kind) {
   return text;
 }
 
-PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
-  return about(options.planFile, [&] {
-    clfilter::Plan plan = parse(context, options);
-    const nlohmann::json file = nlohmann::json::parse(plan.save());
-    const nlohmann::json& outputs = file.at("outputs");
-    if (outputs.size() != 1) refuse("the plan has {} outputs, and the client serves plans with one", outputs.size());
-
-    const clfilter::Layout saved = plan.outputLayout();
-    plan.resetOutputLayout(0);
-    fitInputs(plan, file.at("values"), inputs);
-    const bool hasOutputType = outputs.front().contains("layout");
-    if (hasOutputType) {
-      clfilter::Layout layout = withType(plan.outputLayout(), saved.type);
-      layout.white = saved.white;
-      layout.flags |= saved.flags & CLFILTER_LAYOUT_RESCALE;
-      plan.setOutputLayout(0, layout);
-    }
-    return PreparedPlan{std::move(plan), hasOutputType};
-  });
+PreparedPlan preparePlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
+  PreparedPlan prepared =
+      options.planFile.empty() ? pipelinePlan(context, options.pipeline, inputs) : loadPlan(context, options, inputs);
+  if (options.precision) prepared.plan.setOption("precision", *options.precision);
+  if (options.solver) prepared.plan.setOption("solver", *options.solver);
+  return prepared;
 }
 
 PendingSave::PendingSave(const PlanOptions& options, const clfilter::Plan& plan) : path_(options.savePlan) {
@@ -86,7 +107,7 @@ PendingSave::PendingSave(const PlanOptions& options, const clfilter::Plan& plan)
 }
 
 void PendingSave::write() const {
-  if (!path_.empty()) about(path_, [&] { replaceFile(path_, {std::as_bytes(std::span(text_))}); });
+  if (!path_.empty()) about(path_, [&] { replaceFile(path_, std::as_bytes(std::span(text_))); });
 }
 
 }  // namespace clf::client

@@ -11,15 +11,16 @@ namespace clf::client {
 /// A plan with one output.
 struct PreparedPlan {
   clfilter::Plan plan;
+  std::vector<clfilter::Value> inputs;
   bool hasOutputType = false;  ///< Otherwise the output has its natural layout.
 };
 
 /// `kind` is for a message, such as "a plan file".
 [[nodiscard]] std::string readJsonText(const std::string& path, std::string_view kind);
 
-/// The plan of `options.planFile`, fitted to these inputs.
-[[nodiscard]] PreparedPlan loadPlan(cl_context context, const PlanOptions& options,
-                                    const std::vector<clfilter::Layout>& inputs);
+/// The pipeline, or the plan file, over these inputs.
+[[nodiscard]] PreparedPlan preparePlan(cl_context context, const PlanOptions& options,
+                                       const std::vector<clfilter::Layout>& inputs);
 
 /// What --save-plan asks for. It takes the plan as it is now, but leaves the file alone until the work has succeeded.
 class PendingSave {

@@ -2,37 +2,49 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <clfilter/tiled.hpp>
 
 #include "cli/clipping.hpp"
+#include "cli/device_team.hpp"
+#include "cli/terminal.hpp"
 #include "cli/workbench.hpp"
 #include "files/formats.hpp"
+#include "files/npy.hpp"
 #include "files/replace.hpp"
 #include "support/refuse.hpp"
 
 namespace clf::client {
 namespace {
 
-struct Inputs {
-  ArrayInfo first;  ///< With its axes in the file's order.
-  std::vector<clfilter::Layout> layouts;
-  std::vector<clfilter::Buffer> buffers;
-};
-
-Inputs uploadInputs(Workbench& workbench, const RunOptions& options) {
-  Inputs inputs;
+std::vector<OpenArray> openInputs(const RunOptions& options, std::size_t pictureLimit) {
+  std::vector<OpenArray> inputs;
   for (std::size_t index = 0; index < options.inputs.size(); ++index) {
     about(options.inputs[index], [&] {
-      Array array = readArray(options.inputs[index], workbench.maxBufferBytes());
+      OpenArray& array = inputs.emplace_back(openArray(options.inputs[index], pictureLimit));
       // A single --axes is meant for the first input, and for the others that it fits.
       const bool hasOwnAxes = index < options.axes.size();
       nameAxes(array, options.axes.empty() ? "" : options.axes[hasOwnAxes ? index : 0], hasOwnAxes);
-      if (index == 0) inputs.first = static_cast<const ArrayInfo&>(array);
-      reorder(array, inLibraryOrder(array.axes));
-      inputs.layouts.push_back(array.layout());
-      inputs.buffers.push_back(workbench.upload(array.data));
     });
   }
   return inputs;
+}
+
+/// Tells the plan how the elements lie in the files, and gives the ways to read them.
+std::vector<clfilter::HostInput> connect(PreparedPlan& prepared, const std::vector<OpenArray>& inputs,
+                                         const std::vector<std::string>& paths) {
+  std::vector<std::pair<clfilter::Value, clfilter::Layout>> layouts;
+  std::vector<clfilter::HostInput> readers;
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const OpenArray& array = inputs[index];
+    const std::string order = array.fortranOrder ? std::string(array.axes.rbegin(), array.axes.rend()) : array.axes;
+    const clfilter::Value value = prepared.inputs[index];
+    layouts.emplace_back(value, array.strided(prepared.plan.valueLayout(value), order));
+    readers.emplace_back([&array, &path = paths[index]](cl_long offset, std::size_t bytes, void* tile) {
+      about(path, [&] { array.read(static_cast<std::size_t>(offset), {static_cast<std::byte*>(tile), bytes}); });
+    });
+  }
+  prepared.plan.setInputLayouts(layouts);
+  return readers;
 }
 
 /// In a picture the type's maximum is white, so going between 8 and 16 bits has to scale.
@@ -53,43 +65,81 @@ void checkSparesData(const std::string& planPath, const RunOptions& options) {
   }
 }
 
+/// Runs a plan that has its inputs, into any output.
+using Compute = std::function<void(const clfilter::HostOutput& output)>;
+
+void writeNpy(const std::string& path, const ArrayInfo& result, const Compute& compute) {
+  const Interruptible interruptible;
+  const std::string header = npyHeader(result);
+  const auto draft = about(path, [&] { return std::make_unique<Draft>(path); });
+  about(path, [&] { draft->write(0, std::as_bytes(std::span(header))); });
+  compute([&](cl_long offset, std::size_t bytes, const void* tile) {
+    const std::size_t place = header.size() + static_cast<std::size_t>(offset);
+    about(path, [&] { draft->write(place, {static_cast<const std::byte*>(tile), bytes}); });
+  });
+  about(path, [&] { draft->commit(); });
+}
+
+Bytes inMemory(const clfilter::Plan& plan, const Compute& compute) {
+  Bytes data(plan.outputLayout().packedBytes());
+  compute(data.data());
+  return data;
+}
+
+void checkClipping(const Array& result, clfilter::Plan& plan, const Compute& compute) {
+  try {
+    warnIfClipped(result, [&] {
+      clfilter::Layout unclipped = plan.outputLayout();
+      unclipped.type = CLFILTER_F32;
+      plan.setOutputLayout(0, unclipped);
+      return inMemory(plan, compute);
+    });
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "clfilter: warning: many values may have been clipped; checking failed: {}\n", error.what());
+  }
+}
+
 }  // namespace
 
 void run(const PlanOptions& planOptions, const RunOptions& options) {
   const Format format = about(options.output, [&] { return outputFormat(options.output); });
   about(options.output, [&] { checkReplaceable(options.output); });
   if (!planOptions.savePlan.empty()) checkSparesData(planOptions.savePlan, options);
-  Workbench workbench(planOptions);
-  const Inputs inputs = uploadInputs(workbench, options);
+  const DeviceTeam team(planOptions.device);
+  const std::vector<OpenArray> inputs = openInputs(options, team.maxBufferBytes());
+  const ArrayInfo& first = inputs.front();
 
-  PreparedPlan prepared = workbench.plan(inputs.layouts);
+  std::vector<clfilter::Layout> layouts(inputs.size());
+  std::ranges::transform(inputs, layouts.begin(), &ArrayInfo::layout);
+  PreparedPlan prepared = preparePlan(team.context(), planOptions, layouts);
   clfilter::Plan& plan = prepared.plan;
   if (options.type) plan.setOutputLayout(0, withType(plan.outputLayout(), *options.type));
   const PendingSave save(planOptions, plan);
   const clfilter::Layout layout =
-      outputLayout(plan.outputLayout(), prepared.hasOutputType || options.type, inputs.first, format);
-  plan.setOutputLayout(0, layout);
-  Array result{describeResult(layout, inputs.first), {}};
+      outputLayout(plan.outputLayout(), prepared.hasOutputType || options.type, first, format);
+  Array result{describeResult(layout, first), {}};
+  if (format == Format::Npy && inLibraryOrder(first.axes) == result.axes) result = {reordered(result, first.axes), {}};
   about(options.output, [&] { checkHolds(format, result); });
+  plan.setOutputLayout(0, result.strided(layout, result.axes));
 
-  fmt::print(stderr, "device: {}\n", workbench.device().name);
-  result.data = workbench.compute(plan, inputs.buffers);
-  if (format == Format::Npy && inLibraryOrder(inputs.first.axes) == result.axes) reorder(result, inputs.first.axes);
-  about(options.output, [&] { writeArray(options.output, result); });
+  const Compute compute = [&, readers = connect(prepared, inputs, options.inputs)](const clfilter::HostOutput& output) {
+    ProgressBar bar;
+    const auto progress = [&](double done) {
+      bar.show(done);
+      return !Interruptible::wasInterrupted();
+    };
+    clfilter::runTiled(plan, readers, {output}, {&team.pool(), options.memory, progress});
+  };
+  fmt::print(stderr, "{}\n", team.description());
+  if (format == Format::Npy) {
+    writeNpy(options.output, result, compute);
+  } else {
+    result.data = inMemory(plan, compute);
+    about(options.output, [&] { writePicture(options.output, result); });
+  }
   fmt::print("wrote {}: {}\n", options.output, summary(result));
   save.write();
-
-  if (format == Format::Npy) return;
-  try {
-    warnIfClipped(result, [&] {
-      clfilter::Layout unclipped = plan.outputLayout();
-      unclipped.type = CLFILTER_F32;
-      plan.setOutputLayout(0, unclipped);
-      return workbench.compute(plan, inputs.buffers);
-    });
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "clfilter: warning: many values may have been clipped; checking failed: {}\n", error.what());
-  }
+  if (format != Format::Npy) checkClipping(result, plan, compute);
 }
 
 }  // namespace clf::client

@@ -37,12 +37,7 @@ cl_command_queue Workbench::queue() const { return objects_->queue; }
 std::size_t Workbench::maxBufferBytes() const { return objects_->device.max_memory_alloc_size(); }
 
 PreparedPlan Workbench::plan(const std::vector<clfilter::Layout>& inputs) const {
-  PreparedPlan prepared = options_.planFile.empty()
-                              ? PreparedPlan{clfilter::Plan(objects_->context, options_.pipeline, inputs)}
-                              : loadPlan(objects_->context, options_, inputs);
-  if (options_.precision) prepared.plan.setOption("precision", *options_.precision);
-  if (options_.solver) prepared.plan.setOption("solver", *options_.solver);
-  return prepared;
+  return preparePlan(objects_->context, options_, inputs);
 }
 
 clfilter::Buffer Workbench::allocate(std::size_t bytes) {
@@ -56,13 +51,5 @@ clfilter::Buffer Workbench::upload(std::span<const std::byte> data) {
 }
 
 void Workbench::releaseBuffers() { objects_->buffers.clear(); }
-
-std::vector<std::byte> Workbench::compute(const clfilter::Plan& plan, const std::vector<clfilter::Buffer>& inputs) {
-  const bc::buffer output = objects_->newBuffer(plan.outputLayout().packedBytes());
-  plan.enqueue(objects_->queue, inputs, output).wait();
-  std::vector<std::byte> data(output.size());
-  objects_->queue.enqueue_read_buffer(output, 0, data.size(), data.data());
-  return data;
-}
 
 }  // namespace clf::client

@@ -29,9 +29,6 @@ class Workbench {
   [[nodiscard]] clfilter::Buffer upload(std::span<const std::byte> data);
   void releaseBuffers();
 
-  /// Runs a plan and fetches its one output.
-  [[nodiscard]] std::vector<std::byte> compute(const clfilter::Plan& plan, const std::vector<clfilter::Buffer>& inputs);
-
  private:
   struct Objects;
 

@@ -23,17 +23,6 @@ bool fits(const ArrayInfo& array, const std::string& axes) {
   return array.axes[0] == 'z' && array.axes.substr(1) == axes.substr(1);
 }
 
-struct Step {
-  std::size_t count, bytes;
-};
-
-std::byte* gather(std::byte* to, const std::byte* from, const Step* step, const Step* end, std::size_t run) {
-  for (std::size_t index = 0; index < step->count; ++index, from += step->bytes) {
-    to = step + 1 == end ? std::copy_n(from, run, to) : gather(to, from, step + 1, end, run);
-  }
-  return to;
-}
-
 }  // namespace
 
 std::size_t ArrayInfo::length(char axis) const { return has(axes, axis) ? shape[axes.find(axis)] : 1; }
@@ -48,13 +37,25 @@ clfilter::Layout ArrayInfo::layout() const {
   return result;
 }
 
-std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit) {
+clfilter::Layout ArrayInfo::strided(clfilter::Layout layout, std::string_view order) const {
+  // The dimensions that the order lacks have one element.
+  layout.batchStride = layout.channelStride = 0;
+  cl_long stride = 1;
+  for (auto axis = order.rbegin(); axis != order.rend(); stride *= static_cast<cl_long>(length(*axis++))) {
+    (*axis == 'b'   ? layout.batchStride
+     : *axis == 'c' ? layout.channelStride
+                    : layout.strides[layout.rank - 1 - static_cast<cl_uint>(*axis - 'x')]) = stride;
+  }
+  return layout;
+}
+
+std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit,
+                         std::string_view holder) {
   if (std::ranges::count(shape, 0) > 0) refuse("an array of shape {} is empty", fmt::join(shape, "x"));
   std::size_t bytes = elementBytes;
   for (const std::size_t length : shape) {
     if (length > limit / bytes) {
-      refuse("an array of shape {} is too large: a buffer on this device holds at most {} bytes", fmt::join(shape, "x"),
-             limit);
+      refuse("an array of shape {} is too large: {} holds at most {} bytes", fmt::join(shape, "x"), holder, limit);
     }
     bytes *= length;
   }
@@ -83,22 +84,12 @@ std::string inLibraryOrder(std::string axes) {
   return axes;
 }
 
-void reorder(Array& array, const std::string& axes) {
-  if (axes == array.axes) return;
-  const std::size_t elementBytes = clfilter::elementSize(array.type);
-  std::vector<Step> steps;
-  std::vector<std::size_t> shape;
-  for (const char axis : axes) {
-    std::size_t stride = elementBytes;
-    for (const char faster : array.axes.substr(array.axes.find(axis) + 1)) stride *= array.length(faster);
-    steps.push_back({array.length(axis), stride});
-    shape.push_back(array.length(axis));
-  }
-  Bytes data(array.data.size());
-  gather(data.data(), array.data.data(), steps.data(), steps.data() + steps.size(), elementBytes);
-  array.data = std::move(data);
+ArrayInfo reordered(ArrayInfo array, const std::string& axes) {
+  std::vector<std::size_t> shape(axes.size());
+  std::ranges::transform(axes, shape.begin(), [&](char axis) { return array.length(axis); });
   array.shape = std::move(shape);
   array.axes = axes;
+  return array;
 }
 
 ArrayInfo describeResult(const clfilter::Layout& layout, const ArrayInfo& input) {

@@ -2,6 +2,7 @@
 
 #include <clfilter/clfilter.hpp>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,8 @@ struct ArrayInfo {
   [[nodiscard]] std::size_t length(char axis) const;
   /// Of the elements once they are in the library's order.
   [[nodiscard]] clfilter::Layout layout() const;
+  /// A layout of the same lengths, with the strides of elements that lie in the order of `order`, slowest first.
+  [[nodiscard]] clfilter::Layout strided(clfilter::Layout layout, std::string_view order) const;
 };
 
 /// In C order and the host's byte order, without gaps.
@@ -44,8 +47,16 @@ struct Array : ArrayInfo {
   }
 };
 
-/// Refuses an array that is empty or takes more than `limit` bytes; else returns its bytes.
-std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit);
+/// An array in a file, whose elements are read as they are needed. They have no gaps, and the host's byte order.
+struct OpenArray : ArrayInfo {
+  bool fortranOrder = false;  ///< The first dimension is the fastest.
+  /// Takes an offset in bytes. Safe from many threads.
+  std::function<void(std::size_t offset, std::span<std::byte> to)> read;
+};
+
+/// Refuses an array that is empty or takes more than the `limit` bytes of its `holder`; else returns its bytes.
+std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit,
+                         std::string_view holder = "a buffer on this device");
 
 /// Whether the letters are `x`, `yx` or `zyx`, with or without `b` and `c`, in any order.
 [[nodiscard]] bool areValidAxes(std::string_view axes);
@@ -57,8 +68,8 @@ void nameAxes(ArrayInfo& array, const std::string& requested, bool required);
 /// The same letters, ordered as `bzyxc`.
 [[nodiscard]] std::string inLibraryOrder(std::string axes);
 
-/// Moves the elements so that the dimensions come in the order of `axes`.
-void reorder(Array& array, const std::string& axes);
+/// The same array with its dimensions in the order of `axes`.
+[[nodiscard]] ArrayInfo reordered(ArrayInfo array, const std::string& axes);
 
 /// Describes a plan's output, keeping what still applies of the input that it came from.
 [[nodiscard]] ArrayInfo describeResult(const clfilter::Layout& layout, const ArrayInfo& input);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <utility>
 
 #include "support/refuse.hpp"
@@ -12,13 +11,14 @@
 namespace clf::client {
 namespace {
 
+template <typename T>
+std::span<const T> valuesIn(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
 template <typename To, typename From>
-void convert(Array& array, clfilterType type) {
-  const auto values = array.elements<From>();
-  Bytes data(values.size() * sizeof(To));
-  std::ranges::transform(values, reinterpret_cast<To*>(data.data()), [](From value) { return static_cast<To>(value); });
-  array.data = std::move(data);
-  array.type = type;
+void convert(std::span<const std::byte> from, void* to) {
+  std::ranges::transform(valuesIn<From>(from), static_cast<To*>(to), [](From value) { return static_cast<To>(value); });
 }
 
 template <typename Integer>
@@ -29,29 +29,32 @@ bool isExactInDouble(Integer value) {
 }
 
 template <typename From>
-void narrow(Array& array) {
-  const auto values = array.elements<From>();
-  const auto [low, high] = std::ranges::minmax(values);
+Adoption narrowest(const Scan& scan) {
+  From low = 0, high = 0;
+  scan([&](std::span<const std::byte> bytes) {
+    for (const From value : valuesIn<From>(bytes)) {
+      if (!isExactInDouble(value)) {
+        refuse("clfilter has no 64-bit integers, and no other type holds the value {} exactly", value);
+      }
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+  });
   if (std::in_range<std::int32_t>(low) && std::in_range<std::int32_t>(high)) {
-    convert<std::int32_t, From>(array, CLFILTER_I32);
-  } else if (std::in_range<std::uint32_t>(low) && std::in_range<std::uint32_t>(high)) {
-    convert<std::uint32_t, From>(array, CLFILTER_U32);
-  } else if (const auto odd = std::ranges::find_if_not(values, isExactInDouble<From>); odd != values.end()) {
-    refuse("clfilter has no 64-bit integers, and no other type holds the value {} exactly", *odd);
-  } else {
-    convert<double, From>(array, CLFILTER_F64);
+    return {CLFILTER_I32, convert<std::int32_t, From>};
   }
+  if (std::in_range<std::uint32_t>(low) && std::in_range<std::uint32_t>(high)) {
+    return {CLFILTER_U32, convert<std::uint32_t, From>};
+  }
+  return {CLFILTER_F64, convert<double, From>};
 }
 
 }  // namespace
 
-void adoptBool(Array& array) {
-  for (std::byte& value : array.data) value = static_cast<std::byte>(value != std::byte{0});
-  array.type = CLFILTER_U8;
+Adoption adopt(std::string_view code, const Scan& scan) {
+  if (code == "b1") return {CLFILTER_U8, convert<bool, std::uint8_t>};
+  if (code == "i1") return {CLFILTER_I16, convert<std::int16_t, std::int8_t>};
+  return code == "i8" ? narrowest<std::int64_t>(scan) : narrowest<std::uint64_t>(scan);
 }
-
-void adoptInt8(Array& array) { convert<std::int16_t, std::int8_t>(array, CLFILTER_I16); }
-
-void adoptInt64(Array& array, bool isSigned) { isSigned ? narrow<std::int64_t>(array) : narrow<std::uint64_t>(array); }
 
 }  // namespace clf::client

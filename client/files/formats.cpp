@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <utility>
 
 #include "files/npy.hpp"
@@ -96,12 +97,17 @@ void checkPictureSize(Format format, const ArrayInfo& array) {
 
 }  // namespace
 
-Array readArray(const std::string& path, std::size_t byteLimit) {
+OpenArray openArray(const std::string& path, std::size_t pictureLimit) {
   const Format format = available(inputFormat(path));
   if constexpr (kHavePictures) {
-    if (format != Format::Npy) return readPicture(path, format, byteLimit);
+    if (format != Format::Npy) {
+      const auto picture = std::make_shared<const Array>(readPicture(path, format, pictureLimit));
+      return {*picture, false, [picture](std::size_t offset, std::span<std::byte> to) {
+                std::memcpy(to.data(), &picture->data[offset], to.size());
+              }};
+    }
   }
-  return readNpy(path, byteLimit);
+  return openNpy(path);
 }
 
 Format outputFormat(const std::string& path) {
@@ -122,13 +128,8 @@ void checkHolds(Format format, const ArrayInfo& array) {
   }
 }
 
-void writeArray(const std::string& path, const Array& array) {
-  const Format format = outputFormat(path);
-  if constexpr (kHavePictures) {
-    if (format != Format::Npy) return replaceFile(path, {encodePicture(array, format)});
-  }
-  const std::string header = npyHeader(array);
-  replaceFile(path, {std::as_bytes(std::span(header)), array.data});
+void writePicture([[maybe_unused]] const std::string& path, [[maybe_unused]] const Array& array) {
+  if constexpr (kHavePictures) replaceFile(path, encodePicture(array, outputFormat(path)));
 }
 
 }  // namespace clf::client

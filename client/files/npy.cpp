@@ -1,12 +1,18 @@
 #include "files/npy.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
 #include <charconv>
+#include <cstring>
 #include <fstream>
+#include <limits>
+#include <memory>
 #include <optional>
 
 #include "files/foreign_types.hpp"
@@ -130,6 +136,8 @@ struct Element {
   std::string code;
   clfilterType carrier;
   bool swapped;
+
+  [[nodiscard]] bool isForeign() const { return code != codeOf(typeInfo(carrier)); }
 };
 
 Element parseElement(const std::string& descr) {
@@ -143,56 +151,83 @@ Element parseElement(const std::string& descr) {
   refuse("its type '{:.20}' is not read; booleans, integers, float16 to float64, complex64 and complex128 are", descr);
 }
 
-void swapBytes(Array& array) {
-  const std::size_t width = clfilter::elementSize(array.type) / (typeInfo(array.type).isComplex() ? 2 : 1);
-  for (std::size_t at = 0; at < array.data.size(); at += width) {
-    std::ranges::reverse(std::span(array.data).subspan(at, width));
+/// The elements of a file, in the host's byte order. Safe from many threads.
+class Elements {
+ public:
+  Elements(const std::string& path, std::size_t start, Element element)
+      : file_(open(path.c_str(), O_RDONLY | O_CLOEXEC)), start_(start), element_(std::move(element)) {
+    if (file_ < 0) refuse("{}", std::strerror(errno));
   }
-}
+  Elements(const Elements&) = delete;
+  Elements& operator=(const Elements&) = delete;
+  ~Elements() { close(file_); }
 
-/// Fortran order is C order with the dimensions reversed.
-void fromFortranOrder(Array& array) {
-  const std::string wanted = std::string("01234").substr(0, array.shape.size());
-  array.axes.assign(wanted.rbegin(), wanted.rend());
-  std::ranges::reverse(array.shape);
-  reorder(array, wanted);
-  array.axes.clear();
-}
+  void read(std::size_t offset, std::span<std::byte> to) const {
+    for (std::size_t done = 0; done < to.size();) {
+      const ssize_t count = pread(file_, &to[done], to.size() - done, static_cast<off_t>(start_ + offset + done));
+      if (count == 0) refuse("the file was cut short while it was being read");
+      if (count < 0 && errno != EINTR) refuse("cannot read: {}", std::strerror(errno));
+      done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+    }
+    const std::size_t width = size() / (typeInfo(element_.carrier).isComplex() ? 2 : 1);
+    for (std::size_t at = 0; element_.swapped && at < to.size(); at += width)
+      std::ranges::reverse(to.subspan(at, width));
+  }
 
-std::size_t bytesLeft(std::istream& file) {
-  const auto here = file.tellg();
-  const auto end = file.seekg(0, std::ios::end).tellg();
-  file.seekg(here);
-  return static_cast<std::size_t>(end - here);
-}
+  /// Calls `use` with a few elements at a time, and the number of the first among those asked for.
+  template <typename Use>
+  void visit(std::size_t first, std::size_t count, const Use& use) const {
+    constexpr std::size_t most = 1 << 15;
+    Bytes chunk;
+    for (std::size_t done = 0; done < count; done += most) {
+      chunk.resize(std::min(most, count - done) * size());
+      read((first + done) * size(), chunk);
+      use(chunk, done);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t size() const { return clfilter::elementSize(element_.carrier); }
+
+  int file_;
+  std::size_t start_;
+  Element element_;
+};
 
 }  // namespace
 
-Array readNpy(const std::string& path, std::size_t byteLimit) {
+OpenArray openNpy(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   const Header header = readHeader(file);
   const Element element = parseElement(*header.descr);
-  Array array;
+  OpenArray array;
   array.type = element.carrier;
   array.shape = *header.shape;
+  array.fortranOrder = *header.fortranOrder;
   if (array.shape.empty() || array.shape.size() > kMaxDimensions) {
     refuse("it has {} dimensions; 1 to {} are read", array.shape.size(), kMaxDimensions);
   }
 
-  const std::size_t bytes = checkedBytes(array.shape, clfilter::elementSize(array.type), byteLimit);
-  const std::size_t present = bytesLeft(file);
+  const std::size_t size = clfilter::elementSize(array.type);
+  const std::size_t bytes = checkedBytes(array.shape, size, std::numeric_limits<off_t>::max(), "a file");
+  const auto start = static_cast<std::size_t>(file.tellg());
+  const std::size_t present = static_cast<std::size_t>(file.seekg(0, std::ios::end).tellg()) - start;
   if (present < bytes) refuse("the file is truncated: its shape needs {} bytes of data, and it has {}", bytes, present);
   if (present > bytes) refuse("{} bytes follow the array; save one array to a file", present - bytes);
-  array.data.resize(bytes);
-  if (!file.read(reinterpret_cast<char*>(array.data.data()), static_cast<std::streamsize>(bytes))) {
-    refuse("reading stopped after {} of {} bytes", file.gcount(), bytes);
-  }
 
-  if (element.swapped) swapBytes(array);
-  if (*header.fortranOrder) fromFortranOrder(array);
-  if (element.code == "b1") adoptBool(array);
-  if (element.code == "i1") adoptInt8(array);
-  if (element.code == "i8" || element.code == "u8") adoptInt64(array, element.code == "i8");
+  const auto elements = std::make_shared<const Elements>(path, start, element);
+  array.read = [elements](std::size_t offset, std::span<std::byte> to) { elements->read(offset, to); };
+  if (!element.isForeign()) return array;
+
+  const Adoption adoption = adopt(element.code, [&](const auto& use) {
+    elements->visit(0, bytes / size, [&](const Bytes& chunk, std::size_t) { use(chunk); });
+  });
+  array.type = adoption.type;
+  array.read = [elements, adoption](std::size_t offset, std::span<std::byte> to) {
+    const std::size_t width = clfilter::elementSize(adoption.type);
+    elements->visit(offset / width, to.size() / width,
+                    [&](const Bytes& chunk, std::size_t first) { adoption.convert(chunk, &to[first * width]); });
+  };
   return array;
 }
 

@@ -9,8 +9,8 @@ namespace clf::client {
 
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
-/// The axes are left unnamed.
-[[nodiscard]] Array readNpy(const std::string& path, std::size_t byteLimit);
+/// Checks the header and the file's size. The axes are left unnamed.
+[[nodiscard]] OpenArray openNpy(const std::string& path);
 
 /// What comes before the elements in a file.
 [[nodiscard]] std::string npyHeader(const ArrayInfo& array);

@@ -32,41 +32,36 @@ mode_t permissionsFor(const fs::path& destination) {
   return 0666U & ~mask;
 }
 
-/// Removed again unless it is committed.
-class Draft {
- public:
-  explicit Draft(const fs::path& directory) : path_(directory / ".clfilter-XXXXXX"), file_(mkstemp(path_.data())) {
-    require(file_ >= 0, "write in its directory");
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    if (file_ >= 0) close(file_);
-    if (!path_.empty()) unlink(path_.c_str());
-  }
-
-  void append(std::span<const std::byte> bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = write(file_, bytes.data(), bytes.size());
-      if (written < 0 && errno == EINTR) continue;
-      require(written > 0, "write");
-      bytes = bytes.subspan(static_cast<std::size_t>(written));
-    }
-  }
-
-  void commit(const fs::path& destination) {
-    fchmod(file_, permissionsFor(destination));  // some file systems have no permissions
-    require(fsync(file_) == 0 && close(std::exchange(file_, -1)) == 0, "write");
-    require(std::rename(path_.c_str(), destination.c_str()) == 0, "put the file in place");
-    path_.clear();
-  }
-
- private:
-  std::string path_;
-  int file_;
-};
-
 }  // namespace
+
+Draft::Draft(const std::string& path)
+    : destination_(destinationOf(path)),
+      path_(fs::path(destination_).parent_path() / ".clfilter-XXXXXX"),
+      file_(mkstemp(path_.data())) {
+  require(file_ >= 0, "write in its directory");
+  std::signal(SIGXFSZ, SIG_IGN);  // past a size limit, fail and clean up instead of dying
+}
+
+Draft::~Draft() {
+  if (file_ >= 0) close(file_);
+  if (!path_.empty()) unlink(path_.c_str());
+}
+
+void Draft::write(std::size_t offset, std::span<const std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(file_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written < 0 && errno == EINTR) continue;
+    require(written > 0, "write");
+    done += static_cast<std::size_t>(written);
+  }
+}
+
+void Draft::commit() {
+  fchmod(file_, permissionsFor(destination_));  // some file systems have no permissions
+  require(fsync(file_) == 0 && close(std::exchange(file_, -1)) == 0, "write");
+  require(std::rename(path_.c_str(), destination_.c_str()) == 0, "put the file in place");
+  path_.clear();
+}
 
 void checkReplaceable(const std::string& path) {
   const fs::path destination = destinationOf(path);
@@ -74,7 +69,7 @@ void checkReplaceable(const std::string& path) {
     if (!fs::is_regular_file(destination)) refuse("it exists and is not a regular file");
     require(access(destination.c_str(), W_OK) == 0, "replace it");
   }
-  const Draft trial(destination.parent_path());
+  const Draft trial(path);
 }
 
 bool isSameFile(const std::string& first, const std::string& second) {
@@ -84,12 +79,10 @@ bool isSameFile(const std::string& first, const std::string& second) {
   return place(first) == place(second);
 }
 
-void replaceFile(const std::string& path, std::initializer_list<std::span<const std::byte>> parts) {
-  std::signal(SIGXFSZ, SIG_IGN);  // past a size limit, fail and clean up instead of dying
-  const fs::path destination = destinationOf(path);
-  Draft draft(destination.parent_path());
-  for (const auto& part : parts) draft.append(part);
-  draft.commit(destination);
+void replaceFile(const std::string& path, std::span<const std::byte> contents) {
+  Draft draft(path);
+  draft.write(0, contents);
+  draft.commit();
 }
 
 }  // namespace clf::client

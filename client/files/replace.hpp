@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 #include <span>
 #include <string>
 
@@ -13,7 +12,25 @@ void checkReplaceable(const std::string& path);
 /// Whether two paths, which need not exist, lead to one place.
 [[nodiscard]] bool isSameFile(const std::string& first, const std::string& second);
 
-/// Writes beside the file and renames, so that it is either whole or as it was. Links and permissions stay.
-void replaceFile(const std::string& path, std::initializer_list<std::span<const std::byte>> parts);
+/// Is written beside a file and then renamed, so that the file is either whole or as it was. Links and permissions
+/// stay. It is removed again unless it is committed.
+class Draft {
+ public:
+  explicit Draft(const std::string& path);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  /// Safe from many threads.
+  void write(std::size_t offset, std::span<const std::byte> bytes) const;
+  void commit();
+
+ private:
+  std::string destination_, path_;
+  int file_;
+};
+
+/// Through a draft.
+void replaceFile(const std::string& path, std::span<const std::byte> contents);
 
 }  // namespace clf::client

@@ -38,6 +38,7 @@ typedef cl_int clfilterStatus;
 #define CLFILTER_BUILD_FAILED 8      /* the device's compiler failed; the message holds its log */
 #define CLFILTER_UNSUPPORTED 9       /* a valid request that this library or device cannot serve */
 #define CLFILTER_INTERNAL_ERROR 10   /* a fault in clfilter itself */
+#define CLFILTER_CANCELLED 11        /* the caller's progress function ended a tiled run */
 
 typedef cl_uint clfilterType;
 #define CLFILTER_U8 1
@@ -227,6 +228,29 @@ CLFILTER_API clfilterStatus clfilterAcquireLease(clfilterPool pool, cl_device_id
 /* Does not wait for the queue's work. */
 CLFILTER_API clfilterStatus clfilterReleaseLease(clfilterLease lease);
 CLFILTER_API clfilterStatus clfilterGetPoolLeaseCount(clfilterPool pool, cl_device_id device, size_t* count);
+
+/* ---- Arrays of any size on the host ---- */
+
+/* Moves `bytes` bytes, which lie `offset` bytes from an array's element 0: those of an input to `tile`, and those of an
+ * output from it. Many threads call it at once. Any status but CLFILTER_SUCCESS ends the run, which returns it. */
+typedef clfilterStatus(CL_CALLBACK* clfilterTransfer)(void* data, cl_long offset, size_t bytes, void* tile);
+
+/* `data` is the first argument of `transfer`, or without one, the address of element 0. */
+typedef struct {
+  void* data;
+  clfilterTransfer transfer;
+} clfilterHostArray;
+
+/* Called on the thread that began the run, with the share that is done, from 0 to 1. CL_FALSE cancels. */
+typedef cl_bool(CL_CALLBACK* clfilterProgress)(void* user, double done);
+
+/* Runs the plan in tiles, and returns when the outputs are complete. The tiles go to the pool's enabled devices, or
+ * with a NULL pool to those that the plan is baked for, or else to all of its context. `memory` bounds the bytes that
+ * the run takes on the host and the devices together; with 0, only the devices bound it. `progress` may be NULL. */
+CLFILTER_API clfilterStatus clfilterRunTiled(clfilterPlan plan, clfilterPool pool, cl_uint numInputs,
+                                             const clfilterHostArray* inputs, cl_uint numOutputs,
+                                             const clfilterHostArray* outputs, size_t memory, clfilterProgress progress,
+                                             void* user);
 
 /* ---- Tuning: the winners that bakes with the effort "measure" have found, which all later bakes use ---- */
 

@@ -30,11 +30,11 @@ double cosineWindowed(double x, double constant, double first, double second) {
 
 struct NamedCurve {
   std::string_view name;
-  Resample resample;
+  Weighting weighting;
 };
 
 constexpr double sharp3 = 0.98125056, sharp2 = 0.95499636;
-constexpr Resample lanczos3{[](double x) { return lanczos(x, 3); }, 3};
+constexpr Weighting lanczos3{[](double x) { return lanczos(x, 3); }, 3};
 
 constexpr std::array curves{
     NamedCurve{"point", {}},
@@ -83,7 +83,7 @@ Shape resizedShape(const Call& call) {
 NodeId lowerResize(const Call& call) {
   Dataflow& flow = call.flow;
   const Shape shape = resizedShape(call);
-  const Resample resample = curves.at(call.parameters.choice<std::size_t>("filter")).resample;
+  const Resample resample{curves.at(call.parameters.choice<std::size_t>("filter")).weighting};
   if (resample.curve == nullptr) return flow.add(resample, {call.input()}, flow[call.input()].type, shape);
   return weightedByAlpha(call, {},
                          [&](NodeId input) { return flow.add(resample, {flow.real(input)}, flow.working(), shape); });

@@ -20,6 +20,7 @@ enum class Status : int {
   BuildFailed = 8,
   Unsupported = 9,
   Internal = 10,
+  Cancelled = 11,
 };
 
 class Error : public std::runtime_error {

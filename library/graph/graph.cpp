@@ -82,6 +82,20 @@ void Graph::setDoublePrecision(bool asked) {
   lowerAll();
 }
 
+Graph Graph::running(Dataflow flow, std::span<const Port> inputs, std::span<const Port> outputs) const {
+  Graph graph(catalogue_);
+  graph.flow_ = std::move(flow);
+  graph.values_ = values_;
+  const auto addValue = [&](const Port& port) {
+    graph.values_.push_back({.stage = {}, .layout = port.layout, .node = port.node});
+    graph.values_.back().layout.white = port.white;
+    return static_cast<ValueId>(graph.values_.size() - 1);
+  };
+  for (const Port& input : inputs) graph.inputs_.push_back(addValue(input));
+  for (const Port& output : outputs) graph.outputs_.push_back({addValue(output), output.layout, {}});
+  return graph;
+}
+
 const Filter& Graph::filter(std::string_view name) const { return findNamed(catalogue_, "filter", name); }
 
 bool Graph::hasFilter(std::string_view name) const {
@@ -118,6 +132,10 @@ Layout Graph::outputLayout(std::size_t output) const {
 
 void Graph::checkValue(ValueId value) const {
   if (value >= values_.size()) reject("value {} is not of this plan, which has {} values", value, values_.size());
+}
+
+void Graph::checkHasOutputs() const {
+  if (outputs_.empty()) fail(Status::InvalidPlan, "the plan has no output; add one with clfilterAddOutput");
 }
 
 std::size_t Graph::inputIndex(ValueId value) const {

@@ -32,6 +32,13 @@ struct Output {
   std::optional<std::size_t> inPlaceOver;  ///< An index among the inputs.
 };
 
+/// An array through which data enters or leaves a Dataflow.
+struct Port {
+  NodeId node = 0;
+  Layout layout;
+  double white = 0;  ///< Of the node's values, where the layout rescales them.
+};
+
 /// What the caller described: inputs, stages and outputs, always consistent and always lowered to primitives.
 /// A change that throws may leave the graph half changed, so change a copy.
 class Graph {
@@ -52,8 +59,13 @@ class Graph {
   void setInPlace(std::size_t output, ValueId input);
   void setDoublePrecision(bool asked);
 
+  /// A graph that runs other primitives, which may belong to this one's stages. It can be planned, but not changed.
+  [[nodiscard]] Graph running(Dataflow flow, std::span<const Port> inputs, std::span<const Port> outputs) const;
+
   /// Rejects a number that is no value of this graph.
   void checkValue(ValueId value) const;
+  /// Fails with InvalidPlan.
+  void checkHasOutputs() const;
 
   [[nodiscard]] Catalogue catalogue() const { return catalogue_; }
   [[nodiscard]] bool hasFilter(std::string_view name) const;

@@ -7,6 +7,10 @@ Window reflected(Window window) {
   return window;
 }
 
+std::int64_t QuantileStep::digits(Type type) {
+  return 8 * static_cast<std::int64_t>(traits(type == Type::F16 ? Type::F32 : type).bytes) / digitBits;
+}
+
 bool isPointwise(const Primitive& primitive) {
   return std::holds_alternative<Constant>(primitive) || std::holds_alternative<Coordinate>(primitive) ||
          std::holds_alternative<Apply>(primitive) || std::holds_alternative<Convert>(primitive) ||

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "graph/index_set.hpp"
 #include "graph/operation.hpp"
 #include "graph/shape.hpp"
 
@@ -36,6 +37,12 @@ struct Window {
 
 /// The window turned round its own output.
 [[nodiscard]] Window reflected(Window window);
+
+/// In the plan of a region: which indices a node keeps of an axis of the whole array.
+struct AxisPart {
+  std::int64_t length = 0;
+  IndexSet kept;
+};
 
 // ---- Arrays that exist before any kernel runs ----
 
@@ -78,6 +85,8 @@ struct Shift {
   Window window{};
   /// Only where the node reaches outside its operand. The fill of a constant border is the second operand.
   std::optional<BorderMode> border{};
+  /// Along these dimensions it takes the indices from lists of i32, its last operands. -1 stands for the fill.
+  std::vector<Dim> listed{};
 };
 
 struct CustomCode;
@@ -91,6 +100,8 @@ struct Custom {
 struct Routine {
   std::string_view file, function;
   bool takesNumber = false;  ///< First comes the element's number in its array, as if that had no gaps.
+  /// So many pairs of u32 operands come last: the high and low words of terms that are added to that number.
+  std::size_t numberTerms = 0;
 };
 
 /// The element of the first operand whose x the second operand, an integer, gives. The first must not be pointwise.
@@ -152,11 +163,18 @@ struct Rank {
   bool averagesMiddle = false;  ///< For the median of an even number of values.
 };
 
-/// Stretches each axis to the node's length. An output is the weighted mean of the inputs round its centre.
-struct Resample {
+struct Weighting {
   /// The weight at a distance, in elements of the coarser grid. Null takes the nearest element, in the node's type.
   double (*curve)(double distance) = nullptr;
   double support = 0;  ///< The distance at which the curve ends.
+};
+
+/// Stretches each axis to the node's length. An output is the weighted mean of the inputs round its centre.
+struct Resample : Weighting {
+  struct Part {
+    AxisPart inputs, outputs;
+  };
+  PerDim<std::optional<Part>> parts{};  ///< Along the axes that a region cuts.
 };
 
 /// A weighted sum of the elements at listed offsets in y and x.
@@ -175,6 +193,8 @@ struct Gather {
 struct ArcGather {
   std::vector<double> angles;  ///< Two or more, in radians, from x towards y.
   Window window;               ///< Bounds the farthest move. The moves themselves depend on the place in the plane.
+  /// Where a region cuts the plane: the one interval that it keeps of y, and that of x.
+  std::vector<AxisPart> part{};
 };
 
 /// Crimmins' eight passes along the lines of one direction, with 0 outside the array. Each moves an element by `step`
@@ -209,6 +229,17 @@ struct Quantile : Reduction {
   Dim along = X;  ///< Where the results for the fractions lie.
 };
 
+/// A step of a Quantile whose elements are not all at hand. Operands after the mask are the counts of the steps before,
+/// summed over all elements. It counts the next digit, as u32 with the bins as further channels. After the last digit
+/// it gives the quantiles, and takes nothing from its first two operands but the type and the shape of a result.
+struct QuantileStep : Quantile {
+  static constexpr std::int64_t digitBits = 8;
+
+  /// The digits of the key by which values of a type are sorted.
+  [[nodiscard]] static std::int64_t digits(Type type);
+  [[nodiscard]] std::int64_t bins() const { return (2 * std::ssize(fractions) << digitBits) + 1; }
+};
+
 /// Reads the running sums of a Histogram.
 struct Cumulative {
   enum class Reading {
@@ -224,14 +255,14 @@ struct Temporary {};
 
 using Primitive = std::variant<Source, Table, Constant, Coordinate, Apply, Convert, PickChannel, Shift, Custom, Routine,
                                Lookup, Copy, Separable, Dense, Fourier, Box, Rank, Resample, Reduce, Histogram,
-                               Quantile, Cumulative, Gather, ArcGather, Hull, Temporary>;
+                               Quantile, QuantileStep, Cumulative, Gather, ArcGather, Hull, Temporary>;
 
 [[nodiscard]] bool isPointwise(const Primitive& primitive);
 [[nodiscard]] bool needsSolver(const Primitive& primitive);
 /// A pointwise primitive that takes its operand from another place.
 [[nodiscard]] bool movesElements(const Primitive& primitive);
 
-/// The primitive's reach: the part of its first operand that one output needs.
+/// The window of its first operand that one output needs, for a primitive that has one. scale/reach.hpp covers all.
 [[nodiscard]] Window reach(const Primitive& primitive);
 
 }  // namespace clf

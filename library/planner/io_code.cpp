@@ -209,7 +209,7 @@ class IoWriter {
     for (const NodeId operand :
          std::span(node.operands).subspan(std::holds_alternative<Lookup>(node.primitive) ? 1 : 0)) {
       Place& from = operands.emplace_back(operand, place).second;
-      if (std::holds_alternative<Shift>(node.primitive)) {
+      if (std::holds_alternative<Shift>(node.primitive) && operands.size() == 1) {
         from = shifted(id, place);
       } else if (const auto* pick = std::get_if<PickChannel>(&node.primitive)) {
         from.move(Channel, std::to_string(pick->channel));
@@ -224,11 +224,7 @@ class IoWriter {
     const Node& node = flow_[id];
     if (isFetched(id)) return fetch(id, place);
     if (std::holds_alternative<Lookup>(node.primitive)) return lookUp(node, place, operands.front());
-    if (const auto* routine = std::get_if<Routine>(&node.primitive)) {
-      code_.routineFiles.insert(routine->file);
-      return fmt::format("{}({}{})", routine->function, routine->takesNumber ? number(id, place) + ", " : "",
-                         fmt::join(operands, ", "));
-    }
+    if (std::holds_alternative<Routine>(node.primitive)) return callRoutine(id, place, operands);
     if (const auto* constant = std::get_if<Constant>(&node.primitive)) {
       if (constant->literal) return literalCode(node.type, constant->value);
       // An Index has all the bits of any integer type, which Work may lack.
@@ -245,9 +241,22 @@ class IoWriter {
         shift != nullptr && shift->border == BorderMode::Constant) {
       std::string outside = "false";
       for (const Dim axis : movedAxes(id)) outside += fmt::format(" | isOutside({})", indexAndLength(id, place, axis));
+      for (const std::string& index : std::span(operands).last(shift->listed.size())) outside += " | " + index + " < 0";
       return fmt::format("{} ? {} : {}", outside, operands[1], operands[0]);
     }
     return conversionCode(flow_[node.operands.front()].type, node.type, operands.front());
+  }
+
+  std::string callRoutine(NodeId id, const Place& place, std::vector<std::string> operands) {
+    const auto& routine = std::get<Routine>(flow_[id].primitive);
+    code_.routineFiles.insert(routine.file);
+    std::string first = routine.takesNumber ? number(id, place) : "";
+    for (std::size_t term = 0; term < routine.numberTerms; ++term) {
+      first += fmt::format(" + ((ulong){} << 32 | {})", operands.end()[-2], operands.back());
+      operands.resize(operands.size() - 2);
+    }
+    if (routine.takesNumber) operands.insert(operands.begin(), first);
+    return fmt::format("{}({})", routine.function, fmt::join(operands, ", "));
   }
 
   /// Where a Shift finds its element.
@@ -262,6 +271,11 @@ class IoWriter {
     if (!shift.border && !place.inRow.empty()) {
       from.inRow = define("Index", fmt::format("{} - {} * {}", place.inRow, offset(id, X), flow_[id].shape[Channel]));
     }
+    const auto lists = std::span(flow_[id].operands).last(shift.listed.size());
+    for (std::size_t k = 0; k < lists.size(); ++k) {
+      const std::string index = value(lists[k], place.unstretched(flow_[id].shape, flow_[lists[k]].shape));
+      from.move(shift.listed[k], define("Index", fmt::format("{0} < 0 ? 0 : {0}", index)));
+    }
     return from;
   }
 
@@ -272,7 +286,7 @@ class IoWriter {
     std::vector<Dim> axes;
     for (const Dim axis : node.shape.axes()) {
       const bool stays = shift.window.before[axis] == 0 && node.shape[axis] == flow_[node.operands.front()].shape[axis];
-      if (!shift.border || !stays) axes.push_back(axis);
+      if ((!shift.border || !stays) && std::ranges::count(shift.listed, axis) == 0) axes.push_back(axis);
     }
     return axes;
   }

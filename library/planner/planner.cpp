@@ -151,7 +151,7 @@ class Planner {
 
 Survey surveyPlan(const Graph& graph, const DeviceFacts& device, const PlannerOptions& options,
                   std::string_view lastKey) {
-  if (graph.outputs().empty()) fail(Status::InvalidPlan, "the plan has no output; add one with clfilterAddOutput");
+  graph.checkHasOutputs();
   if (graph.dataflow().working() == Type::F64 && !device.hasDouble) {
     fail(Status::DeviceNoDouble, "the plan works in double precision, which the device \"{}\" lacks", device.name);
   }

@@ -90,6 +90,8 @@ void Plan::setState(SharedState state) {
   state_.swap(state);
 }
 
+cl_context Plan::context() const { return state()->context(); }
+
 void Plan::setRecipe(Recipe recipe) {
   const SharedState old = state();
   std::shared_ptr<Profile> profile = profileFor(recipe);
@@ -183,6 +185,11 @@ std::vector<cl_device_id> Plan::bakedDevices() const {
   std::vector<cl_device_id> devices(current->record.devices.size());
   std::ranges::transform(current->record.devices, devices.begin(), &cl::Device::get);
   return devices;
+}
+
+std::vector<std::shared_ptr<const void>> Plan::programs() const {
+  const SharedState current = state();
+  return {current->programs.begin(), current->programs.end()};
 }
 
 std::size_t Plan::scratchBytes(cl_device_id device) { return readyFor(device)->executable(device).scratchBytes(); }

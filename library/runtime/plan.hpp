@@ -22,6 +22,7 @@ class Plan {
  public:
   Plan(cl_context context, Recipe recipe);
 
+  [[nodiscard]] cl_context context() const;
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   void setRecipe(Recipe recipe);
 
@@ -30,6 +31,8 @@ class Plan {
   void bakeForDevices(std::span<const cl_device_id> devices);
 
   [[nodiscard]] std::vector<cl_device_id> bakedDevices() const;
+  /// While they are held, other plans find them in the memory cache.
+  [[nodiscard]] std::vector<std::shared_ptr<const void>> programs() const;
   [[nodiscard]] std::size_t scratchBytes(cl_device_id device);
   [[nodiscard]] std::string describe(cl_device_id device);
 

@@ -21,13 +21,19 @@ Offer inTiles(std::string_view name, const Problem& problem, const ArcTiling& ti
   tiles[Y] = divideUp(tiles[Y], tiling.height);
   tiles[X] = divideUp(tiles[X], tiling.width);
   tiles[Channel] = divideUp(tiles[Channel], tiling.lanes);
-  const Kernel kernel{.name = name,
-                      .needs = {"arcs"},
-                      .reads = {problem.node().operands.front(), problem.flow.table(std::move(turns), tableShape)},
-                      .result = problem.id,
-                      .groups = tiles.elements(),
-                      .defines = {{"TILE_Y", tiling.height}, {"TILE_X", tiling.width}, {"LANES", tiling.lanes}},
-                      .fields = {{"turns", std::ssize(angles)}, {"tiles", tiles.extents}}};
+  Kernel kernel{.name = name,
+                .needs = {"arcs"},
+                .reads = {problem.node().operands.front(), problem.flow.table(std::move(turns), tableShape)},
+                .result = problem.id,
+                .groups = tiles.elements(),
+                .defines = {{"TILE_Y", tiling.height}, {"TILE_X", tiling.width}, {"LANES", tiling.lanes}},
+                .fields = {{"turns", std::ssize(angles)}, {"tiles", tiles.extents}}};
+  if (const std::vector<AxisPart>& part = problem.as<ArcGather>().part; !part.empty()) {
+    kernel.defines.emplace_back("IN_PART", 1);
+    kernel.fields.push_back({"plane", PerDim<std::int64_t>{1, 1, part[0].length, part[1].length, 1}});
+    kernel.fields.push_back(
+        {"origin", PerDim<std::int64_t>{0, 0, part[0].kept.hull().begin, part[1].kept.hull().begin, 0}});
+  }
   return {{kernel}, passCost + termCost * static_cast<double>(angles.size())};
 }
 

@@ -12,10 +12,12 @@ class AxisMap {
  public:
   /// Leaves an axis of this length as it is.
   explicit AxisMap(std::int64_t length) : AxisMap({}, length, length) {}
+  AxisMap(const Weighting& weighting, std::int64_t inputs, std::int64_t outputs);
+  /// Of a part, it counts the places that are kept. An output whose inputs are not all kept is meaningless.
   AxisMap(const Problem& problem, Dim axis);
 
-  [[nodiscard]] std::int64_t inputs() const { return inputs_; }
-  [[nodiscard]] std::int64_t outputs() const { return outputs_; }
+  [[nodiscard]] std::int64_t inputs() const { return keptInputs_.size(); }
+  [[nodiscard]] std::int64_t outputs() const { return keptOutputs_.size(); }
   [[nodiscard]] bool isIdentity() const { return inputs_ == outputs_ && resample_.curve == nullptr; }
   /// An output past the last counts as the last.
   [[nodiscard]] std::int64_t first(std::int64_t output) const;
@@ -34,11 +36,13 @@ class AxisMap {
   NodeId weightTable(Dataflow& flow) const;
 
  private:
-  AxisMap(const Resample& resample, std::int64_t inputs, std::int64_t outputs);
+  /// These two give positions on the whole axis.
   [[nodiscard]] long double centre(std::int64_t output) const;
+  [[nodiscard]] Interval window(std::int64_t output) const;
 
-  Resample resample_;
-  std::int64_t inputs_, outputs_;
+  Weighting resample_;
+  std::int64_t inputs_, outputs_;  ///< Of the whole axis.
+  IndexSet keptInputs_, keptOutputs_;
   long double stretch_, reach_;
 };
 

@@ -10,15 +10,19 @@ namespace clf {
 namespace {
 
 std::int64_t keyBits(const Problem& problem) {
-  const Type type = problem.flow[problem.node().operands.front()].type;
-  return type == Type::F16 ? 32 : 8 * static_cast<std::int64_t>(traits(type).bytes);
+  return QuantileStep::digits(problem.flow[problem.node().operands.front()].type) * QuantileStep::digitBits;
 }
 
-std::int64_t countQuantiles(const Problem& problem) { return std::ssize(problem.as<Quantile>().fractions); }
+const Quantile& quantileOf(const Problem& problem) {
+  const auto* step = std::get_if<QuantileStep>(&problem.node().primitive);
+  return step != nullptr ? *step : problem.as<Quantile>();
+}
+
+std::int64_t countQuantiles(const Problem& problem) { return std::ssize(quantileOf(problem).fractions); }
 
 /// Gives a kernel what kernels/quantile.cl needs.
 void addQuantiles(Kernel& kernel, const Problem& problem) {
-  const auto& quantile = problem.as<Quantile>();
+  const Quantile& quantile = quantileOf(problem);
   const Type type = problem.flow[problem.node().operands.front()].type;
   std::vector<double> words;
   for (const double fraction : quantile.fractions) {
@@ -27,8 +31,8 @@ void addQuantiles(Kernel& kernel, const Problem& problem) {
   }
   const Shape shape{.extents = {1, 1, 1, std::ssize(words), 1}};
   const Table table{std::make_shared<const std::vector<double>>(std::move(words))};
-  kernel.reads = problem.node().operands;
-  kernel.reads.push_back(problem.flow.add(table, {}, Type::U32, shape));
+  kernel.reads = {problem.node().operands[0], problem.node().operands[1],
+                  problem.flow.add(table, {}, Type::U32, shape)};
   kernel.needs.emplace_back("quantile");
   kernel.defines.insert(kernel.defines.end(), {{"KEY_BITS", keyBits(problem)},
                                                {"IS_FLOAT", !isInteger(type)},
@@ -41,7 +45,7 @@ void addQuantiles(Kernel& kernel, const Problem& problem) {
 
 /// As kernels/sieve_digits.cl counts them.
 struct Digits {
-  std::int64_t bits = 8, targets = 2;
+  std::int64_t bits = QuantileStep::digitBits, targets = 2;
 
   [[nodiscard]] std::int64_t bins() const { return (targets << bits) + 1; }
   void define(Kernel& kernel, const char* space) const {
@@ -49,45 +53,80 @@ struct Digits {
   }
 };
 
-/// A few results, each from many elements: all groups count one digit, then a small kernel picks it.
+/// Radix selection in passes: all groups count one digit, then a small kernel picks it.
+class DigitPasses {
+ public:
+  explicit DigitPasses(const Problem& problem)
+      : problem_(problem),
+        teams_(problem, quantileOf(problem)),
+        digits_{.targets = 2 * countQuantiles(problem)},
+        selections_(addWords(problem, count() * rows() * countQuantiles(problem) * selectionWords)) {}
+
+  [[nodiscard]] std::int64_t count() const { return keyBits(problem_) / digits_.bits; }
+  [[nodiscard]] std::int64_t rows() const { return teams_.results().elements(); }
+  [[nodiscard]] std::int64_t bins() const { return digits_.bins(); }
+  [[nodiscard]] std::int64_t depth() const { return teams_.depth(); }
+
+  [[nodiscard]] CountRows rowsIn(NodeId counts) const {
+    return {.counts = counts, .bins = bins(), .rowStrides = denseStrides(teams_.results(), bins())};
+  }
+
+  [[nodiscard]] Kernel counting(std::int64_t pass, const CountRows& counts, Suits schedule) const {
+    return complete(countingKernel(problem_, quantileOf(problem_), schedule, counts), pass);
+  }
+
+  [[nodiscard]] Kernel narrowing(std::int64_t pass, const CountRows& counts) const {
+    Shape results = teams_.results();
+    results[quantileOf(problem_).along] = countQuantiles(problem_);
+    Kernel kernel = teams_.kernel("quantile_narrow", 4);
+    kernel.result = pass + 1 == count() ? problem_.id : addTemporary(problem_, problem_.flow.working(), results);
+    spreadItems(kernel, problem_.device, rows() * countQuantiles(problem_));
+    addCountRows(kernel, counts);
+    kernel = complete(std::move(kernel), pass);
+    // It needs no data, and so must not hold on to any.
+    kernel.reads[0] = kernel.reads[1] = problem_.flow.literal(0);
+    return kernel;
+  }
+
+ private:
+  static constexpr std::int64_t selectionWords = 8;
+
+  [[nodiscard]] Kernel complete(Kernel kernel, std::int64_t pass) const {
+    addQuantiles(kernel, problem_);
+    addSieve(kernel, {"sieve_digits", "selections"});
+    digits_.define(kernel, "global");
+    kernel.workspaces.push_back({"selections", selections_});
+    kernel.fields.insert(kernel.fields.end(),
+                         {{"pass", pass}, {"rows", rows()}, {"rowNumbers", denseStrides(teams_.results())}});
+    return kernel;
+  }
+
+  const Problem& problem_;
+  Teams teams_;
+  Digits digits_;
+  NodeId selections_;
+};
+
+/// For a few results, each from many elements.
 Answer selectByPasses(const Problem& problem, Suits schedule) {
   constexpr std::int64_t mostWords = 16 << 20;
-  const auto& quantile = problem.as<Quantile>();
-  const Teams teams(problem, quantile);
+  const std::int64_t rows = Teams(problem, quantileOf(problem)).results().elements();
   const Digits digits{.targets = 2 * countQuantiles(problem)};
-  const std::int64_t rows = teams.results().elements(), passes = keyBits(problem) / digits.bits;
-  if (rows > mostWords / passes / digits.bins()) {
+  if (rows > mostWords / (keyBits(problem) / digits.bits) / digits.bins()) {
     return Declined{fmt::format("the bins of {} results need too much scratch", rows)};
   }
-  const std::int64_t passWords = rows * digits.bins();
-  if (auto declined = declineCounting(schedule, digits.bins(), passes * passWords)) return *declined;
+  const DigitPasses passes(problem);
+  const std::int64_t passWords = rows * passes.bins();
+  if (auto declined = declineCounting(schedule, passes.bins(), passes.count() * passWords)) return *declined;
 
-  constexpr std::int64_t selectionWords = 8;
-  const NodeId selections = addWords(problem, passes * rows * countQuantiles(problem) * selectionWords);
-  CountRows counts{.counts = addWords(problem, passes * passWords),
-                   .bins = digits.bins(),
-                   .rowStrides = denseStrides(teams.results(), digits.bins())};
+  CountRows counts = passes.rowsIn(addWords(problem, passes.count() * passWords));
   Offer offer{{clearingKernel(problem, counts.counts)}};
-  for (std::int64_t pass = 0; pass < passes; ++pass, counts.first += passWords) {
-    Kernel counting = countingKernel(problem, quantile, schedule, counts);
-    Kernel narrowing = teams.kernel("quantile_narrow", 4);
-    narrowing.result = pass + 1 == passes ? problem.id : addTemporary(problem, problem.node().type, problem.shape());
-    spreadItems(narrowing, problem.device, rows * countQuantiles(problem));
-    addCountRows(narrowing, counts);
-    for (Kernel* kernel : {&counting, &narrowing}) {
-      addQuantiles(*kernel, problem);
-      addSieve(*kernel, {"sieve_digits", "selections"});
-      digits.define(*kernel, "global");
-      kernel->workspaces.push_back({"selections", selections});
-      kernel->fields.insert(kernel->fields.end(),
-                            {{"pass", pass}, {"rows", rows}, {"rowNumbers", denseStrides(teams.results())}});
-    }
-    // It needs no data, and so must not hold on to any.
-    narrowing.reads[0] = narrowing.reads[1] = problem.flow.literal(0);
-    offer.kernels.insert(offer.kernels.end(), {std::move(counting), std::move(narrowing)});
+  for (std::int64_t pass = 0; pass < passes.count(); ++pass, counts.first += passWords) {
+    offer.kernels.insert(offer.kernels.end(),
+                         {passes.counting(pass, counts, schedule), passes.narrowing(pass, counts)});
   }
-  const double binsPerElement = static_cast<double>(digits.bins()) / static_cast<double>(teams.depth());
-  offer.cost = passCost * static_cast<double>(passes) * (1.2 + 8 * binsPerElement);
+  const double binsPerElement = static_cast<double>(passes.bins()) / static_cast<double>(passes.depth());
+  offer.cost = passCost * static_cast<double>(passes.count()) * (1.2 + 8 * binsPerElement);
   return offer;
 }
 
@@ -157,6 +196,26 @@ Answer quantileNetwork(const Problem& problem) {
                                                {"KEPT_CHANNELS", rows[Channel]}});
   kernel.fields.insert(kernel.fields.end(), {{"rows", rows.extents}, {"pieces", pieces}, {"length", teams.depth()}});
   return Offer{{kernel}, passCost / 2};
+}
+
+Answer quantileStepGeneral(const Problem& problem) {
+  const DigitPasses passes(problem);
+  Offer offer{{}, passCost};
+  std::int64_t pass = 0;
+  for (const NodeId given : std::span(problem.node().operands).subspan(2)) {
+    const NodeId counts = addTemporary(problem, Type::U32, problem.flow[given].shape);
+    offer.kernels.push_back(copyingKernel(problem, given, counts));
+    offer.kernels.push_back(passes.narrowing(pass++, passes.rowsIn(counts)));
+  }
+  if (pass == passes.count()) return offer;
+
+  Suits schedule = problem.device.isCpu ? Suits::Cpu : Suits::Gpu;
+  if (declineCounting(schedule, passes.bins(), problem.shape().elements())) schedule = Suits::All;
+  const NodeId counts = addTemporary(problem, Type::U32, problem.shape());
+  offer.kernels.insert(offer.kernels.end(),
+                       {clearingKernel(problem, counts), passes.counting(pass, passes.rowsIn(counts), schedule),
+                        copyingKernel(problem, counts, problem.id)});
+  return offer;
 }
 
 Answer quantileGpu(const Problem& problem) { return selectByPasses(problem, Suits::Gpu); }

@@ -39,7 +39,9 @@ Answer offerResample(const Problem& problem, const ResampleSchedule& schedule) {
   if (problem.as<Resample>().curve == nullptr) return Declined{"taking the nearest element needs no sums"};
   if (schedule.mostTapsX < 1) return Declined{"a pixel outgrows a tile"};
   const auto isTuned = [&](const ResamplePass& pass) {
-    return pass.along != X && schedule.takesColumns(pass.columns) && pass.rows.span() <= schedule.mostTapsX;
+    // In a part, neighbouring outputs may lie far apart.
+    return pass.along != X && schedule.takesColumns(pass.columns) && pass.rows.span() <= schedule.mostTapsX &&
+           pass.rows.span(2) <= 2 * schedule.mostTapsX;
   };
   std::vector<ResamplePass> passes = splitResample(problem, true);
   if (!std::ranges::all_of(passes, isTuned)) passes = splitResample(problem, false);

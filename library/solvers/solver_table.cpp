@@ -49,6 +49,7 @@ Answer quantileGeneral(const Problem& problem);
 Answer quantileNetwork(const Problem& problem);
 Answer quantileGpu(const Problem& problem);
 Answer quantileCpu(const Problem& problem);
+Answer quantileStepGeneral(const Problem& problem);
 Answer resampleGeneral(const Problem& problem);
 Answer resampleGpu(const Problem& problem);
 Answer resampleCpu(const Problem& problem);
@@ -119,6 +120,7 @@ constexpr std::array table{
     Solver{"quantile_network", Suits::All, is<Quantile>, quantileNetwork},
     Solver{"quantile_gpu", Suits::Gpu, is<Quantile>, quantileGpu},
     Solver{"quantile_cpu", Suits::Cpu, is<Quantile>, quantileCpu},
+    Solver{"quantile_step_general", Suits::All, is<QuantileStep>, quantileStepGeneral},
     Solver{"resample_general", Suits::All, is<Resample>, resampleGeneral},
     Solver{"resample_gpu", Suits::Gpu, is<Resample>, resampleGpu},
     Solver{"resample_cpu", Suits::Cpu, is<Resample>, resampleCpu},

@@ -28,6 +28,8 @@ struct Ledger {
   /// For each reference to an object, the function that gave it.
   std::multimap<const void*, std::string> references{};
   std::vector<std::string> strayReleases{};
+  std::map<const void*, std::size_t> bufferSizes{};
+  std::size_t mostBufferBytes = 0;
 };
 
 std::mutex ledgerMutex;
@@ -49,6 +51,20 @@ bool fails(const char* function) {
 void noteReference(const char* function, const void* object) {
   const std::scoped_lock lock(ledgerMutex);
   if (ledger && object != nullptr) ledger->references.emplace(object, function);
+}
+
+cl_mem noteBuffer(cl_mem buffer, std::size_t size) {
+  const std::scoped_lock lock(ledgerMutex);
+  if (!ledger) return buffer;
+  ledger->bufferSizes[buffer] = size;
+  std::erase_if(ledger->bufferSizes, [](const auto& entry) {
+    const auto reference = ledger->references.find(entry.first);
+    return reference == ledger->references.end() || reference->second != "clCreateBuffer";
+  });
+  std::size_t held = 0;
+  for (const auto& entry : ledger->bufferSizes) held += entry.second;
+  ledger->mostBufferBytes = std::max(ledger->mostBufferBytes, held);
+  return buffer;
 }
 
 /// A stray release stays away from the driver, so that the test lives to report it.
@@ -109,6 +125,11 @@ std::vector<std::string> Shim::imbalances() const {
   std::vector<std::string> found = ledger->strayReleases;
   for (const auto& [object, function] : ledger->references) found.push_back(function);
   return found;
+}
+
+std::size_t Shim::mostBufferBytes() const {
+  const std::scoped_lock lock(ledgerMutex);
+  return ledger->mostBufferBytes;
 }
 
 BadDisk::BadDisk(Kind kind) {
@@ -176,8 +197,10 @@ GETTER(clGetProgramInfo, cl_program)
 DEVICE_GETTER(clGetKernelWorkGroupInfo, cl_kernel)
 DEVICE_GETTER(clGetProgramBuildInfo, cl_program)
 
-CREATING(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status),
-         (context, flags, size, host, status))
+extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+  const auto create = [&] { return NEXT(clCreateBuffer)(context, flags, size, host, status); };
+  return noteBuffer(creating("clCreateBuffer", status, create), size);
+}
 CREATING(cl_command_queue, clCreateCommandQueue,
          (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int* status),
          (context, device, properties, status))
@@ -203,6 +226,7 @@ PLAIN(clCompileProgram,
       (program, count, devices, options, headerCount, headers, names, notify, user))
 PLAIN(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void* value), (kernel, index, size, value))
 PLAIN(clFinish, (cl_command_queue queue), (queue))
+PLAIN(clWaitForEvents, (cl_uint count, const cl_event* events), (count, events))
 
 ENQUEUEING(clEnqueueMarkerWithWaitList,
            (cl_command_queue queue, cl_uint waits, const cl_event* waitList, cl_event* event),

@@ -29,6 +29,8 @@ class Shim {
   [[nodiscard]] std::string failedFunction() const;
   /// References taken and not given back, and releases of references that were never taken.
   [[nodiscard]] std::vector<std::string> imbalances() const;
+  /// The most that the buffers made since its construction have held at one time.
+  [[nodiscard]] std::size_t mostBufferBytes() const;
 };
 
 /// While it exists, the disk cache's directory is like one on a full or a read-only disk, even to root.

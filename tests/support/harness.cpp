@@ -10,6 +10,7 @@
 
 #include "support/device.hpp"
 #include "support/environment.hpp"
+#include "support/host_harness.hpp"
 #include "support/random.hpp"
 
 namespace clf::test {
@@ -69,6 +70,13 @@ bool isNotWorthOptimising(const Job& job) {
   return rounds() == 1 && job.solver.ends_with("_gpu") && deviceName(testDevice().id()).starts_with("pthread-");
 }
 
+std::vector<void*> addressesOf(const std::vector<Binding>& bindings) {
+  std::vector<void*> addresses;
+  addresses.reserve(bindings.size());
+  for (const auto& [placement, memory] : bindings) addresses.push_back(&memory->found[placement.origin()]);
+  return addresses;
+}
+
 class Runner {
  public:
   explicit Runner(const Job& job) : job_(job) {
@@ -90,19 +98,28 @@ class Runner {
     for (Memory& memory : memories_) memory.buffer.emplace(memory.expected);
     plan_.enqueue(device.queue(), buffersOf(inputs_), buffersOf(outputs_), {}, scratch.buffer->get()).wait();
     for (Memory& memory : memories_) memory.found = memory.buffer->download<unsigned char>();
+    std::copy_n(scratch.found.begin(), outcome.scratchBytes, scratch.expected.begin());
+    return withOutputs(std::move(outcome));
+  }
 
+  Outcome runOnHost(const HostCall& call) {
+    for (Memory& memory : memories_) memory.found = memory.expected;
+    call(plan_, addressesOf(inputs_), addressesOf(outputs_));
+    return withOutputs({});
+  }
+
+ private:
+  Outcome withOutputs(Outcome outcome) {
     const bool doubleWork = job_.precision == "double" || std::any_of(inputs_.begin(), inputs_.end(), isDouble) ||
                             std::any_of(outputs_.begin(), outputs_.end(), isDouble);
     for (const auto& [placement, memory] : outputs_) {
       outcome.outputs.push_back({placement.read(memory->found), Type{placement.layout().type}, doubleWork});
       placement.copy(memory->found, memory->expected);
     }
-    std::copy_n(scratch.found.begin(), outcome.scratchBytes, scratch.expected.begin());
     for (const Memory& memory : memories_) checkUntouched(memory, outcome);
     return outcome;
   }
 
- private:
   void addInput(const JobInput& input) {
     const Placement placement(input.values.dims, input.storage);
     Memory& memory =
@@ -195,6 +212,8 @@ Outcome run(const Job& job) {
   }
   return outcome;
 }
+
+Outcome runOnHost(const Job& job, const HostCall& call) { return Runner(job).runOnHost(call); }
 
 Produced run(const std::string& pipeline, const Array& input, const Storage& from, const std::optional<Storage>& to) {
   return run({pipeline, {{input, from}}, {{to}}}).outputs.front();

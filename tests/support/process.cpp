@@ -63,8 +63,8 @@ Process::~Process() {
   reap();
 }
 
-void Process::kill() const {
-  if (id_ != 0) ::kill(id_, SIGKILL);
+void Process::kill(int signal) const {
+  if (id_ != 0) ::kill(id_, signal);
 }
 
 int Process::reap() noexcept {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <map>
 #include <string>
 #include <vector>
@@ -26,7 +27,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  void kill() const;
+  void kill(int signal = SIGKILL) const;
   ProcessResult wait();
 
  private:

@@ -117,10 +117,13 @@ Array readPicture(const std::string& path, Format format, std::size_t byteLimit)
   const auto* pixels = static_cast<const std::byte*>(vips_image_get_data(image.get()));
   checkVips(pixels != nullptr);
   array.shape = shapeOf(image, stack);
-  array.data.assign(pixels, pixels + bytes);
   if (image->BandFmt == VIPS_FORMAT_CHAR) {
-    adoptInt8(array);
+    const Adoption adoption = adopt("i1");
+    array.type = adoption.type;
+    array.data.resize(bytes * clfilter::elementSize(array.type));
+    adoption.convert({pixels, bytes}, array.data.data());
   } else {
+    array.data.assign(pixels, pixels + bytes);
     array.type = std::ranges::find(kBandFormats, image->BandFmt, [](const auto& pair) { return pair.second; })->first;
   }
   return array;

@@ -1,0 +1,58 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <string>
+
+namespace clf::client {
+namespace {
+
+constexpr int kBarWidth = 30;
+constexpr std::array kStopSignals = {SIGINT, SIGTERM, SIGHUP};
+
+std::atomic<int> heldSignal = 0;
+
+void holdSignal(int number) {
+  heldSignal = number;
+  std::signal(number, SIG_DFL);
+}
+
+/// A signal that is ignored, as under nohup, stays so.
+void handleStopSignals(void (*handler)(int)) {
+  for (const int number : kStopSignals) {
+    if (std::signal(number, handler) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+}  // namespace
+
+ProgressBar::~ProgressBar() {
+  if (drawn_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::show(double done) {
+  const Clock::time_point now = Clock::now();
+  if (now < nextDrawing_ || isatty(STDERR_FILENO) == 0) return;
+  nextDrawing_ = now + std::chrono::milliseconds(100);
+  drawn_ = true;
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  const std::string left = done > 0 ? fmt::format("  {:.0f} s left", seconds * (1 - done) / done) : "";
+  const std::string filled(static_cast<std::size_t>(done * kBarWidth), '#');
+  std::fputs(fmt::format("\r[{:.<{}}] {:3}%{}\033[K", filled, kBarWidth, static_cast<int>(100 * done), left).c_str(),
+             stderr);
+}
+
+Interruptible::Interruptible() { handleStopSignals(holdSignal); }
+
+Interruptible::~Interruptible() {
+  handleStopSignals(SIG_DFL);
+  if (wasInterrupted()) std::raise(heldSignal);
+}
+
+bool Interruptible::wasInterrupted() { return heldSignal != 0; }
+
+}  // namespace clf::client

@@ -1,0 +1,77 @@
+#include "api/arguments.hpp"
+#include "api/boundary.hpp"
+#include "api/pooling.hpp"
+#include "runtime/device.hpp"
+#include "scale/host_run.hpp"
+
+namespace clf {
+namespace {
+
+HostArray hostArray(const clfilterHostArray& given, const Layout& layout, std::string role) {
+  if (given.transfer == nullptr) {
+    if (given.data == nullptr) reject("{} has neither memory nor a transfer function", role);
+    return {layout, static_cast<std::byte*>(given.data)};
+  }
+  return {layout, nullptr, [given, role = std::move(role)](std::int64_t offset, std::int64_t bytes, std::byte* tile) {
+            const clfilterStatus status = given.transfer(given.data, offset, static_cast<std::size_t>(bytes), tile);
+            if (status == CLFILTER_SUCCESS) return;
+            fail(static_cast<Status>(status), "the transfer function of {} returned {} for {} bytes at offset {}", role,
+                 status, bytes, offset);
+          }};
+}
+
+void takeArrays(HostRun& run, std::span<const clfilterHostArray> inputs, std::span<const clfilterHostArray> outputs) {
+  const Graph& graph = run.recipe.graph;
+  graph.checkHasOutputs();
+  if (inputs.size() != graph.inputs().size() || outputs.size() != graph.outputs().size()) {
+    reject("the plan takes {} input and {} output arrays, but was given {} and {}", graph.inputs().size(),
+           graph.outputs().size(), inputs.size(), outputs.size());
+  }
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    run.inputs.push_back(hostArray(inputs[k], graph.valueLayout(graph.inputs()[k]), fmt::format("input {}", k)));
+  }
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    run.outputs.push_back(hostArray(outputs[k], graph.outputLayout(k), fmt::format("output {}", k)));
+  }
+}
+
+/// The leases tell the pool's other users that the devices are busy.
+std::vector<Lease> takeDevices(HostRun& run, const DevicePool& pool) {
+  const std::vector<cl_device_id> ranking = pool.ranking();
+  std::vector<Lease> leases;
+  for (cl_device_id device : ranking) {
+    const Lease& lease = leases.emplace_back(pool.lease(device));
+    run.devices.emplace_back(lease.context(), device, ranking.size() > 1 ? pool.score(device) : 1);
+  }
+  return leases;
+}
+
+void takeDevices(HostRun& run, const Plan& plan) {
+  const std::vector<cl_device_id> baked = plan.bakedDevices();
+  for (cl_device_id device : baked.empty() ? contextDevices(plan.context()) : baked) {
+    run.devices.emplace_back(plan.context(), device);
+  }
+}
+
+}  // namespace
+}  // namespace clf
+
+clfilterStatus clfilterRunTiled(clfilterPlan plan, clfilterPool pool, cl_uint numInputs,
+                                const clfilterHostArray* inputs, cl_uint numOutputs, const clfilterHostArray* outputs,
+                                size_t memory, clfilterProgress progress, void* user) {
+  return clf::withPlan(plan, [&](const clf::Plan& live) {
+    clf::HostRun run{.recipe = live.recipe(), .profile = live.profile().get()};
+    clf::takeArrays(run, clf::listArgument(numInputs, inputs, "inputs"),
+                    clf::listArgument(numOutputs, outputs, "outputs"));
+    if (memory > 0) run.budget = static_cast<std::int64_t>(std::min<std::uint64_t>(memory, clf::noBudget));
+    const auto leases = pool != nullptr ? clf::takeDevices(run, clf::livePool(pool)) : std::vector<clf::Lease>();
+    if (pool == nullptr) clf::takeDevices(run, live);
+    if (progress != nullptr) {
+      run.progress = [&](double done) {
+        if (progress(user, done) == CL_FALSE) clf::fail(clf::Status::Cancelled, "cancelled at {:.0f}%", 100 * done);
+      };
+    }
+    clf::runOnHost(std::move(run));
+    if (progress != nullptr) progress(user, 1);
+  });
+}

@@ -1,0 +1,219 @@
+#include "scale/host_run.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "runtime/status.hpp"
+#include "scale/overwrites.hpp"
+#include "scale/totals.hpp"
+
+namespace clf {
+namespace {
+
+bool shareBytes(const HostArray& first, const HostArray& second) {
+  if (first.transfer || second.transfer) return false;
+  const auto at = [](const HostArray& array, std::int64_t offset) {
+    return reinterpret_cast<std::uintptr_t>(array.memory) + static_cast<std::uintptr_t>(offset);
+  };
+  return at(first, first.layout.bytes().begin) < at(second, second.layout.bytes().end) &&
+         at(second, second.layout.bytes().begin) < at(first, first.layout.bytes().end);
+}
+
+void checkOutputsApart(const HostRun& run) {
+  for (std::size_t output = 0; output < run.outputs.size(); ++output) {
+    for (std::size_t input = 0; input < run.inputs.size(); ++input) {
+      if (run.recipe.graph.outputs()[output].inPlaceOver != input &&
+          shareBytes(run.outputs[output], run.inputs[input])) {
+        fail(Status::BufferOverlap,
+             "output {} overlaps input {}; give it memory of its own, or declare it with clfilterSetInPlace", output,
+             input);
+      }
+    }
+    for (std::size_t other = 0; other < output; ++other) {
+      if (shareBytes(run.outputs[output], run.outputs[other])) {
+        fail(Status::BufferOverlap, "output {} overlaps output {}; give it memory of its own", output, other);
+      }
+    }
+  }
+}
+
+/// The phases of a run, and how each is tiled.
+struct Course {
+  std::vector<Phase> phases;
+  std::vector<TileChoice> choices{};
+  std::int64_t heldBytes = 0;  ///< What outlasts a phase.
+
+  [[nodiscard]] bool fits() const { return std::ranges::all_of(choices, &TileChoice::fits); }
+  [[nodiscard]] const TileChoice& largest() const { return *std::ranges::max_element(choices, {}, &TileChoice::bytes); }
+  [[nodiscard]] std::int64_t bytes() const { return std::min(largest().bytes, noBudget - heldBytes) + heldBytes; }
+  [[nodiscard]] double time() const {
+    double sum = 0;
+    for (const TileChoice& choice : choices) sum += choice.time;
+    return sum;
+  }
+  [[nodiscard]] bool beats(const Course& other) const {
+    if (fits() != other.fits()) return fits();
+    return fits() ? time() < other.time() : bytes() < other.bytes();
+  }
+};
+
+class HostRunner {
+ public:
+  explicit HostRunner(const HostRun& run) : run_(run), arrays_(run.inputs) {}
+
+  void run() {
+    const Course course = chooseCourse();
+    if (!course.fits()) refuse(course);
+    double done = 0;
+    for (std::size_t index = 0; index < course.phases.size(); ++index) {
+      const double share = course.choices[index].time / course.time();
+      runPhase(course.phases[index], course.choices[index], index + 1 == course.phases.size(), [&](double part) {
+        if (run_.progress) run_.progress(done + share * part);
+      });
+      done += share;
+    }
+    for (Overwrites& output : overwrites_) output.finish();
+  }
+
+ private:
+  /// A reduction needs no pass of its own if tiles can hold the axes that it runs along.
+  [[nodiscard]] Course chooseCourse() const {
+    if (run_.tileLengths) return givenCourse(*run_.tileLengths);
+    PerDim<bool> cut{};
+    Course best = searched(splitIntoPhases(run_.recipe.graph, cut));
+    std::size_t merges = 0;
+    for (const Dim dim : cuttableDims) {
+      cut[dim] = true;
+      std::vector<Phase> phases = splitIntoPhases(run_.recipe.graph, cut);
+      std::size_t count = 0;
+      for (const Phase& phase : phases) count += phase.merges.size();
+      if (std::exchange(merges, count) == count) continue;
+      if (Course other = searched(std::move(phases)); other.beats(best)) best = std::move(other);
+    }
+    return best;
+  }
+
+  [[nodiscard]] Course searched(std::vector<Phase> phases) const {
+    Course course{std::move(phases)};
+    for (const Phase& phase : course.phases) {
+      for (const Merge& merge : phase.merges) course.heldBytes += Totals::bytes(merge);
+      if (&phase == &course.phases.back()) break;
+      course.heldBytes += waitingBytes(phase, {allOf(phase.domain), phase.domain.extents}, false);
+    }
+    for (const Phase& phase : course.phases) {
+      const bool isLast = &phase == &course.phases.back();
+      TileSearch search(phase, allOf(phase.domain), run_.recipe, run_.devices,
+                        [&](const Tiling& tiling) { return isLast ? waitingBytes(phase, tiling, true) : 0; });
+      course.choices.push_back(search.within(run_.budget - course.heldBytes));
+    }
+    return course;
+  }
+
+  [[nodiscard]] Course givenCourse(PerDim<std::int64_t> lengths) const {
+    PerDim<bool> cut{};
+    for (const Dim dim : cuttableDims) cut[dim] = lengths[dim] < maxElements;
+    lengths[Channel] = maxElements;
+    Course course{splitIntoPhases(run_.recipe.graph, cut)};
+    for (const Phase& phase : course.phases) {
+      const Tiling tiling{allOf(phase.domain), lengths};
+      TileChoice& choice = course.choices.emplace_back(TileChoice{{tiling, tiling.tile(0), {}}, true, 0, 1});
+      for (const TileDevice& device : run_.devices) choice.lanes.push_back(device.lanes);
+    }
+    return course;
+  }
+
+  [[noreturn]] void refuse(const Course& course) const {
+    const auto unfit = std::ranges::find(course.choices, false, &TileChoice::fits);
+    const TileChoice& choice = course.bytes() > run_.budget ? course.largest() : *unfit;
+    const Phase& phase = course.phases.begin()[&choice - course.choices.data()];
+    const Region region(phase, choice.largest);
+    std::string kept;
+    for (std::size_t k = 0; k < phase.reads.size(); ++k) {
+      if (const std::size_t input = arrayOf(phase, phase.reads[k]); input < run_.inputs.size()) {
+        kept += fmt::format("{} ({}) of input {} ({})", kept.empty() ? "; such a tile reads" : " and",
+                            region.inputs()[k].layout.shape.text(), input, phase.reads[k].layout.shape.text());
+      }
+    }
+    fail(openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE), "the plan needs {} bytes even in its smallest tiles, {}{}",
+         course.bytes(),
+         course.bytes() > run_.budget ? fmt::format("but the memory budget is {}", run_.budget)
+                                      : "with " + choice.deviceLimit,
+         kept);
+  }
+
+  /// Whether writing the output may destroy its input. Where the caller moves the bytes, it is taken to.
+  [[nodiscard]] bool overwrites(std::size_t output) const {
+    const std::optional<std::size_t> input = run_.recipe.graph.outputs()[output].inPlaceOver;
+    if (!input) return false;
+    const HostArray &to = run_.outputs[output], &from = run_.inputs[*input];
+    return to.transfer || from.transfer || shareBytes(to, from);
+  }
+
+  /// The input whose elements it replaces one for one, in the last phase that could read them.
+  [[nodiscard]] std::optional<std::size_t> replaced(std::size_t output, bool isLast) const {
+    const std::optional<std::size_t> input = run_.recipe.graph.outputs()[output].inPlaceOver;
+    const HostArray &to = run_.outputs[output], &from = run_.inputs[*input];
+    const bool sameStart = to.transfer || from.transfer || to.memory == from.memory;
+    return isLast && sameStart && sameAddresses(to.layout, from.layout) ? input : std::nullopt;
+  }
+
+  [[nodiscard]] std::int64_t waitingBytes(const Phase& phase, const Tiling& tiling, bool isLast) const {
+    std::int64_t bytes = 0;
+    for (const std::size_t output : phase.outputs) {
+      if (overwrites(output))
+        bytes += Overwrites(phase, tiling, run_.outputs[output], replaced(output, isLast)).bytes();
+    }
+    return bytes;
+  }
+
+  void runPhase(const Phase& phase, const TilePlan& plan, bool isLast, std::function<void(double)> progress) {
+    std::vector<Totals> totals;
+    totals.reserve(phase.merges.size());
+    for (const Merge& merge : phase.merges) totals.emplace_back(phase, merge);
+    std::vector<Overwrites*> inPlace(phase.outputs.size());
+    for (std::size_t k = 0; k < inPlace.size(); ++k) {
+      const std::size_t output = phase.outputs[k];
+      if (!overwrites(output)) continue;
+      inPlace[k] = &overwrites_.emplace_back(phase, plan.tiling, run_.outputs[output], replaced(output, isLast));
+    }
+
+    std::mutex merging;
+    const auto read = [&](std::size_t array, const Block& block, const View& to) { arrays_[array].read(block, to); };
+    const auto deliver = [&](const FinishedTile& tile) {
+      for (std::size_t k = 0; k < inPlace.size(); ++k) {
+        inPlace[k] != nullptr ? inPlace[k]->deliver(tile, tile.outputs[k])
+                              : run_.outputs[phase.outputs[k]].write(tile.region.block(), tile.outputs[k]);
+      }
+      const std::scoped_lock lock(merging);
+      for (Totals& each : totals) each.add(tile.region, tile.outputs);
+    };
+    runTiles(phase, plan, run_.recipe, run_.devices, {read, deliver, std::move(progress), run_.profile});
+
+    for (std::size_t k = 0; k < totals.size(); ++k) {
+      const Merge& merge = phase.merges[k];
+      arrays_.resize(std::max(arrays_.size(), merge.array + 1));
+      arrays_[merge.array] = {merge.layout, merged_.emplace_back(totals[k].finish()).data()};
+    }
+  }
+
+  const HostRun& run_;
+  std::vector<HostArray> arrays_;
+  std::deque<std::vector<std::byte>> merged_;
+  std::deque<Overwrites> overwrites_;
+};
+
+}  // namespace
+
+void runOnHost(HostRun run) {
+  checkOutputsApart(run);
+  // If none has double precision, the planner says so.
+  const auto serves = [&](const TileDevice& device) {
+    return device.facts.hasDouble || run.recipe.graph.dataflow().working() != Type::F64;
+  };
+  if (std::ranges::any_of(run.devices, serves)) std::erase_if(run.devices, std::not_fn(serves));
+  HostRunner(run).run();
+}
+
+}  // namespace clf

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <cstdint>
+
+#include "solvers/device_facts.hpp"
+
+namespace clf {
+
+/// A device that takes tiles. It owns nothing.
+struct TileDevice {
+  TileDevice(cl_context owner, cl_device_id device, double time = 1);
+
+  cl_context context;
+  cl_device_id id;
+  double score;  ///< As a pool has it: a time.
+  DeviceFacts facts;
+  std::int64_t memoryBytes;
+  /// Tiles go through pinned buffers. Otherwise the host works in the device's own.
+  bool staged;
+  /// The most tiles that it has under way, each with a thread, a queue and buffers of its own.
+  int lanes;
+};
+
+}  // namespace clf
