@@ -53,6 +53,13 @@ INLINE void requestRows(const Io* io, const Column* column, local const Index* r
   UNROLL for (int j = 0; j < count; ++j) loaded[j] = request(io, sourceAt(column, rows[j]));
 }
 
+// Between them, the group's work-items ask the cache for ROWS rows. It takes no registers, as `requestRows` does.
+INLINE void expectRows(const Io* io, const Column* column, Index first) {
+  Position at = column->source;
+  at.ALONG = clamp(first + (int)((uint)get_local_id(0) % ROWS), (Index)0, io->args->extent.ALONG - 1);
+  expectLoad(io, at);
+}
+
 INLINE Sample receiveRow(const Io* io, const Column* column, Index row, Loaded loaded) {
   const Sample value = receive(io, sourceAt(column, row), loaded);
   return BORDER == CONSTANT && (column->filled || row < 0) ? FILL : value;

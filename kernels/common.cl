@@ -16,9 +16,17 @@
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
-// OpenCL's own prefetch does nothing on CPU runtimes.
+// OpenCL's own prefetch does nothing on CPU runtimes, nor on NVIDIA's.
 #if ON_CPU
 #define EXPECT(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)
+#elif defined(__NV_CL_C_VERSION)
+// A volatile statement that took the pointer would cost the kernel its read-only loads.
+#define EXPECT(pointer)                                                             \
+  {                                                                                 \
+    int zero;                                                                       \
+    __asm__("prefetch.global.L2 [%1]; mov.u32 %0, 0;" : "=r"(zero) : "l"(pointer)); \
+    if (zero != 0) __asm__ volatile("");                                            \
+  }
 #else
 #define EXPECT(pointer)
 #endif

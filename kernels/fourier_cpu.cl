@@ -27,39 +27,67 @@ INLINE void runStage(const Io* io, const Row* restrict from, Row* restrict to, c
 #define STAGE(radix, done, next) runStage(io, rows[side], rows[1 - side], radix, done, back), side = 1 - side
 
 // Visits every value of every line, in runs that stay within the cache whichever way the lines lie.
-#define FOR_RUNS(index, count, run, lanes)         \
-  for (int start = 0; start < count; start += run) \
-  ROLLED for (int lane = 0; lane < lanes; ++lane)  \
-      ROLLED for (int index = start; index < min(start + run, count); ++index)
+#define FOR_RUNS(index, count, across, lanes)                  \
+  for (int start = 0; start < count; start += across ? 8 : 64) \
+  ROLLED for (int lane = 0; lane < lanes; ++lane)              \
+      ROLLED for (int index = start; index < min(start + (across ? 8 : 64), count); ++index)
+
+// The processor cannot foresee lines that lie across memory. The outer two lanes ask for the values so far ahead.
+#define AHEAD 16
+#define LOOKS_AHEAD(across, index, count) (across && lane % (LANES - 1) == 0 && index + AHEAD < count)
+
+#ifdef LOAD_SPLIT_ROOT
+INLINE Complex product(Complex a, Complex b) {
+  const Complex result = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  return result;
+}
+
+INLINE Complex turnsOf(const Io* io, const Line* lines, int r) {
+  Row turns;
+  ROLLED for (int lane = 0; lane < LANES; ++lane) setLane(&turns, lane, turnOf(io, lines + lane, r));
+  return turns.all;
+}
+
+// Looks up few turns lane by lane, and multiplies them in vectors.
+INLINE void turnRows(const Io* io, const Line* lines, Row* rows) {
+  Complex fine[32], coarse;
+  ROLLED for (int r = 0; r < RADIX; ++r) {
+    if (r < 32) fine[r] = turnsOf(io, lines, r);
+    if (r % 32 == 0) coarse = turnsOf(io, lines, r);
+    rows[r].all = product(rows[r].all, product(coarse, fine[r % 32]));
+  }
+}
+#endif
 
 // A group is one work-item, which transforms LANES lines at once between two buffers.
-CPU_KERNEL(fourier_cpu) {
-  OPEN;
+KERNEL fourier_cpu(PARAMETERS) {
+  BEGIN;
   Line lines[LANES];
   ROLLED for (int lane = 0; lane < LANES; ++lane) lines[lane] = findLine(io, group * LANES + lane);
   Row rows[2][RADIX];
   int side = 0;
   bool wild = false, back = false;
-  FOR_RUNS(r, RADIX, LOAD_RUN, LANES) {
+  FOR_RUNS(r, RADIX, LOADS_ACROSS, LANES) {
     const Line* const line = lines + lane;
-    Pair value = makeValue(io, line, r, readValue(io, line, r), &wild);
-#ifdef LOAD_SPLIT_ROOT
-    value = times(value, turnOf(io, line, r));
-#endif
-    setLane(&rows[side][r], lane, value);
+    if (LOOKS_AHEAD(LOADS_ACROSS, r, RADIX)) expectLoad(io, sourcePosition(io, line, r + AHEAD, 0));
+    setLane(&rows[side][r], lane, makeValue(io, line, r, readValue(io, line, r), &wild));
   }
   raiseAlarm(io, wild);
+#ifdef LOAD_SPLIT_ROOT
+  turnRows(io, lines, rows[side]);
+#endif
   STAGES_THERE;
 #ifdef LOAD_SPECTRUM
-  FOR_RUNS(k, RADIX, LOAD_RUN, LANES) {
-    setLane(&rows[side][k], lane, conjugate(times(inLane(&rows[side][k], lane), factorOf(io, lines + lane, k))));
+  FOR_RUNS(k, RADIX, LOADS_ACROSS, LANES) {
+    setLane(&rows[side][k], lane, withFactor(io, inLane(&rows[side][k], lane), factorOf(io, lines + lane, k)));
   }
   back = true;
   STAGES_BACK;
 #endif
-  const bool alarmed = isAlarmed(io);
+  const bool alarmed = IS_ALARMED;
   const int existing = min((Index)LANES, args.lines - group * LANES);
-  FOR_RUNS(k, OUTPUTS, STORE_RUN, existing) {
+  FOR_RUNS(k, OUTPUTS, STORES_ACROSS, existing) {
+    if (LOOKS_AHEAD(STORES_ACROSS, k, OUTPUTS)) expectStore(io, findTarget(io, lines + lane, k + AHEAD, 0).at);
     writeOutput(io, lines + lane, k, inLane(&rows[side][OWN_VALUE(k)], lane),
                 inLane(&rows[side][MIRROR_VALUE(k)], lane), alarmed);
   }

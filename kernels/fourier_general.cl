@@ -20,7 +20,7 @@ KERNEL fourier_general(PARAMETERS) {
   }
   sumTerms(io, values, sums);
 #ifdef LOAD_SPECTRUM
-  for (int k = 0; k < RADIX; ++k) values[k] = conjugate(times(sums[k], factorOf(io, &line, k)));
+  for (int k = 0; k < RADIX; ++k) values[k] = withFactor(io, sums[k], factorOf(io, &line, k));
   sumTerms(io, values, sums);
 #endif
   for (int k = 0; k < RADIX; ++k) writeOutput(io, &line, k, sums[k], sums[k], false);

@@ -108,30 +108,49 @@ INLINE void readLine(const Io* io, const Line* line, Complex* v, Seat seat) {
   raiseAlarm(io, wild);
 }
 
-// `radix` is that of the last stage.
-INLINE void writeLine(const Io* io, const Line* line, local Cell* cells, const Complex* v, Seat seat, const int radix) {
-  const bool alarmed = isAlarmed(io);
-#if TO == NEIGHBOURS || TO == HALF
-  // These outputs need other work-items' values.
-  const int done = RADIX / radix;
-  Complex own[(OUTPUTS + ITEMS - 1) / ITEMS], mirror[(OUTPUTS + ITEMS - 1) / ITEMS];
-  UNROLL for (int part = 0; part <= SPLITS; ++part) {
-    shareResults(cells, v, seat, radix, done, part);
-    FOR_TURNS(OUTPUTS) {
-      const int k = TAKEN(seat, OUTPUTS);
-      setPart(own + turn, part, cells[seat.line * PITCH + OWN_VALUE(k)]);
-      setPart(mirror + turn, part, cells[seat.line * PITCH + MIRROR_VALUE(k)]);
+#ifdef LOAD_SPECTRUM
+#define FINAL_RADIX FIRST_RADIX
+#else
+#define FINAL_RADIX LAST_RADIX
+#endif
+
+// Where outputs need other work-items' values, they are dealt out anew. Otherwise each takes those that it holds.
+#define DEALS (TO == NEIGHBOURS || TO == HALF)
+#define DEALT (DEALS ? OUTPUTS : RADIX / FINAL_RADIX)
+#define EACH (DEALS ? 1 : FINAL_RADIX)
+#define MOST_OUTPUTS ((DEALT + ITEMS - 1) / ITEMS * EACH)
+
+#define FOR_ELEMENTS \
+  FOR_TURNS(DEALT) UNROLL for (int q = 0; q < EACH; ++q) UNROLL for (int second = 0; second < ELEMENTS; ++second)
+#define OUTPUT_NUMBER (TAKEN(seat, DEALT) + q * DEALT)
+#define TARGET findTarget(io, line, OUTPUT_NUMBER, second)
+#define STORES (HAS_TURN(seat, DEALT) && TARGET.exists)
+#define ELEMENT(array) array[turn * EACH + q][second]
+
+INLINE void writeLine(const Io* io, const Line* line, local Cell* cells, const Complex* v, Seat seat) {
+  ForStore forStore[MOST_OUTPUTS][ELEMENTS];
+  FOR_ELEMENTS ELEMENT(forStore) = requestForStore(io, STORES ? TARGET.at : along(line->at, 0));
+  Complex own[MOST_OUTPUTS], mirror[MOST_OUTPUTS];
+  UNROLL for (int part = 0; part < (DEALS ? 1 + SPLITS : 0); ++part) {
+    shareResults(cells, v, seat, FINAL_RADIX, RADIX / FINAL_RADIX, part);
+    FOR_TURNS(DEALT) {
+      setPart(own + turn, part, cells[seat.line * PITCH + OWN_VALUE(TAKEN(seat, DEALT))]);
+      setPart(mirror + turn, part, cells[seat.line * PITCH + MIRROR_VALUE(TAKEN(seat, DEALT))]);
     }
   }
-  if (line->exists) FOR_TURNS(OUTPUTS) {
-      if (HAS_TURN(seat, OUTPUTS))
-        writeOutput(io, line, TAKEN(seat, OUTPUTS), asPair(own[turn]), asPair(mirror[turn]), alarmed);
-    }
-#else
-  if (line->exists) FOR_VALUES(radix) {
-      if (HAS_TURN(seat, RADIX / radix)) writeOutput(io, line, OWN_INDEX(seat, radix), asPair(OWN(radix)), 0, alarmed);
-    }
-#endif
+  if (!line->exists) return;
+
+  Result elements[MOST_OUTPUTS][ELEMENTS];
+  FOR_ELEMENTS {
+    const Pair value = asPair(DEALS ? own[turn] : OWN(FINAL_RADIX));
+    ELEMENT(elements) = makeElement(io, line, OUTPUT_NUMBER, second, value, DEALS ? asPair(mirror[turn]) : value);
+  }
+  if (IS_ALARMED) {
+    FOR_ELEMENTS ELEMENT(elements) += LOAD_CORRECTION(io, STORES ? TARGET.at : along(line->at, 0));
+  }
+  FOR_ELEMENTS {
+    if (STORES) storeWith(io, TARGET.at, ELEMENT(elements), ELEMENT(forStore));
+  }
 }
 
 KERNEL fourier_gpu(PARAMETERS) {
@@ -143,17 +162,23 @@ KERNEL fourier_gpu(PARAMETERS) {
   Complex v[HELD];
   readLine(io, &line, v, seat);
   bool back = false;
-  STAGES_THERE;
-  if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, group * LINES + seat.line);
+  if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, group * LINES + storing.line);
 #ifdef LOAD_SPECTRUM
-  FOR_VALUES(LAST_RADIX) {
-    OWN(LAST_RADIX) =
-        asComplex(conjugate(times(asPair(OWN(LAST_RADIX)), factorOf(io, &line, OWN_INDEX(seat, LAST_RADIX)))));
-  }
+  // A spectrum too large for the caches is asked for EARLY.
+  Pair factors[HELD];
+#define READ_FACTORS \
+  FOR_VALUES(LAST_RADIX) factors[turn * LAST_RADIX + q] = factorOf(io, &line, OWN_INDEX(storing, LAST_RADIX))
+  if (EARLY) READ_FACTORS;
+  STAGES_THERE;
+  if (!EARLY) READ_FACTORS;
+  FOR_VALUES(LAST_RADIX)
+  OWN(LAST_RADIX) = asComplex(withFactor(io, asPair(OWN(LAST_RADIX)), factors[turn * LAST_RADIX + q]));
   back = true;
   STAGES_BACK;
+#else
+  STAGES_THERE;
 #endif
-  writeLine(io, &line, cells, v, seat, back ? FIRST_RADIX : LAST_RADIX);
+  writeLine(io, &line, cells, v, seat);
 #if ON_CPU
   // PoCL 3 needs all work-items to meet at the end.
   barrier(CLK_LOCAL_MEM_FENCE);

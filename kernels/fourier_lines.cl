@@ -58,8 +58,12 @@ INLINE Pair factorOf(const Io* io, const Line* line, int k) {
   const Dims period = io->args->spectrum;
   Position at = position(0, line->at.z % period.z, line->at.y % period.y, line->at.x % period.x, 0, 1);
   at.AXIS = line->first + k * SPREAD;
-  const Pair factor = LOAD_SPECTRUM(io, position(0, at.z, at.y, at.x, 0, 1));
-  return (Pair)(factor.x, factor.y * io->args->spectrumSign);
+  return LOAD_SPECTRUM(io, position(0, at.z, at.y, at.x, 0, 1));
+}
+
+// The product, ready for the way back.
+INLINE Pair withFactor(const Io* io, Pair value, Pair factor) {
+  return conjugate(times(value, (Pair)(factor.x, factor.y * io->args->spectrumSign)));
 }
 #endif
 
@@ -138,14 +142,16 @@ INLINE void raiseAlarm(const Io* io, bool wild) {
 
 // ---- Writing ----
 
-// A line's outputs. With NEIGHBOURS and HALF they are not one for each value and take these.
-#define OUTPUTS (TO == NEIGHBOURS ? 2 * RADIX : TO == HALF ? RADIX + 1 : RADIX)
+// A line's outputs, each of one element or two. With NEIGHBOURS and HALF they are not one for each value.
+#define OUTPUTS (TO == NEIGHBOURS ? 2 * RADIX : TO == HALF ? RADIX / 2 + 1 : RADIX)
+#define ELEMENTS (TO == SEGMENTS || TO == HALF ? 2 : 1)
 
-#define OWN_VALUE(k) (TO == NEIGHBOURS ? (k) / 2 : TO == HALF && (k) == RADIX ? 0 : (k))
+// The values that output k is made of.
+#define OWN_VALUE(k) (TO == NEIGHBOURS ? (k) / 2 : (k))
 #define MIRROR_VALUE(k) (TO != HALF || (k) == 0 ? 0 : RADIX - (k))
 
 // The line's output k within its segment.
-INLINE Index targetOf(const Io* io, const Line* line, int k) {
+INLINE Index placeOf(const Io* io, const Line* line, int k) {
 #if defined(LOAD_SPLIT_ROOT) && !defined(LOAD_SPECTRUM)
   const Index done = io->args->done, low = line->first % done;
   return (line->first - low) * RADIX + low + k * done;
@@ -154,39 +160,49 @@ INLINE Index targetOf(const Io* io, const Line* line, int k) {
 #endif
 }
 
-INLINE bool isAlarmed(const Io* io) {
-#ifdef LOAD_CORRECTION
-  return io->alarm[0];
-#else
-  return false;
-#endif
-}
+typedef struct {
+  Position at;
+  bool exists;
+} Target;
 
-INLINE void writeElement(const Io* io, const Line* line, Index i, const int second, Result result, bool alarmed) {
+INLINE Target findTarget(const Io* io, const Line* line, int k, const int second) {
   const Index step = io->args->toStep, kept = TO == SEGMENTS ? step / 2 : step;
-  if (CROPS) i += (i < io->args->skip ? (TO == NEIGHBOURS ? 2 * LENGTH : LENGTH) : 0) - io->args->skip;
-  const Index index = line->segment * step + second * kept + i;
-  if (CROPS && (i >= kept || index >= io->args->extent.AXIS)) return;
-#ifdef LOAD_CORRECTION
-  if (alarmed) result += LOAD_CORRECTION(io, along(line->at, index));
-#endif
-  store(io, along(line->at, index), result);
+  Index i = TO == HALF && second ? RADIX - k : placeOf(io, line, k);
+  if (SKIPS) i += (i < io->args->skip ? (TO == NEIGHBOURS ? 2 * LENGTH : LENGTH) : 0) - io->args->skip;
+  const Index first = line->segment * step + (TO == SEGMENTS && second ? kept : 0);
+  const Target target = {along(line->at, first + i), (!CROPS || i < min(kept, io->args->extent.AXIS - first)) &&
+                                                         !(TO == HALF && second && 2 * k == RADIX)};
+  return target;
 }
 
-INLINE void writeOutput(const Io* io, const Line* line, int k, Pair value, Pair mirror, bool alarmed) {
-  const Index i = targetOf(io, line, k);
+INLINE Result makeElement(const Io* io, const Line* line, int k, const int second, Pair value, Pair mirror) {
 #if CHIRP_OUT
-  value = times(value, conjugate(chirpAt(io, i)));
+  value = times(value, conjugate(chirpAt(io, placeOf(io, line, k))));
 #endif
 #if TO == HALF
-  const Pair odd = times(value - conjugate(mirror), ENTRY(LOAD_HALF_ROOT, k));
-  value = (value + conjugate(mirror) + (Pair)(odd.y, -odd.x)) / 2;
+  const Pair even = value + conjugate(mirror), odd = times(value - conjugate(mirror), ENTRY(LOAD_HALF_ROOT, k));
+  value = second ? (Pair)(even.x - odd.y, -even.y - odd.x) : (Pair)(even.x + odd.y, even.y - odd.x);
 #endif
-  value *= (Pair)(io->args->gain[0], io->args->gain[1]);
+  value *= (Pair)(io->args->gain[0], io->args->gain[1]) / (TO == HALF ? 2 : 1);
 #if TO == COMPLEX || TO == HALF
-  writeElement(io, line, i, 0, value, alarmed);
+  return value;
 #else
-  writeElement(io, line, i, 0, TO == NEIGHBOURS && k % 2 ? value.y : value.x, alarmed);
-  if (TO == SEGMENTS) writeElement(io, line, i, 1, value.y, alarmed);
+  return (TO == NEIGHBOURS ? k % 2 : second) ? value.y : value.x;
 #endif
+}
+
+#ifdef LOAD_CORRECTION
+#define IS_ALARMED (io->alarm[0] != 0)
+#else
+#define IS_ALARMED false
+#define LOAD_CORRECTION(io, at) 0
+#endif
+
+INLINE void writeOutput(const Io* io, const Line* line, int k, Pair value, Pair mirror, bool alarmed) {
+  UNROLL for (int second = 0; second < ELEMENTS; ++second) {
+    const Target target = findTarget(io, line, k, second);
+    if (!target.exists) continue;
+    const Result element = makeElement(io, line, k, second, value, mirror);
+    store(io, target.at, alarmed ? element + LOAD_CORRECTION(io, target.at) : element);
+  }
 }

@@ -13,12 +13,15 @@ KERNEL reduce_gpu(PARAMETERS) {
     if (walk.inTeam && walk.member >= left && walk.member < members) *own = tally;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (walk.inTeam && walk.member < left) {
+      Tally fan[FAN];
+      fan[0] = tally;
       UNROLL for (int k = 1; k < FAN; ++k) {
-        Tally other;
-        clear(&other);
-        if (walk.member + k * left < members) other = own[k * left * args.teams];
-        merge(&tally, &other);
+        clear(&fan[k]);
+        if (walk.member + k * left < members) fan[k] = own[k * left * args.teams];
       }
+      // As a tree, since each merge is a long chain of dependent steps.
+      UNROLL for (int k = FAN - 1; k > 0; --k) merge(&fan[k & (k - 1)], &fan[k]);
+      tally = fan[0];
     }
     members = left;
   }

@@ -126,6 +126,13 @@ INLINE void resampleRows(const Io* io, const Tile* tile, Index row, local const 
   }
 }
 
+// Asks the cache for 16 of the tile's input rows, which is what a block takes anew when it halves.
+INLINE void expectRows(const Io* io, const Tile* tile, Index first) {
+  const int item = get_local_id(0);
+  const Index x = min(tile->sourceX + item / 16 * 16 * SPREAD, io->args->source.x - 1);
+  expectLoad(io, pixelInPlane(tile, min(first + item % 16, io->args->lastChunk), x, 0));
+}
+
 KERNEL resample_gpu(PARAMETERS) {
   local Quad weights[2 * MOST_SPAN], columns[2 * LOWER];
   local Index bounds[4 * MOST_BLOCKS] __attribute__((aligned(16)));
@@ -133,11 +140,13 @@ KERNEL resample_gpu(PARAMETERS) {
   const Tile tile = findTile(io, group);
   Loaded loaded[CHUNK][COLUMNS];
   requestChunk(io, &tile, boundsAlong(io, firstOf(tile.row)), loaded);
+  if (AHEAD) expectRows(io, &tile, boundsAlong(io, firstOf(tile.row)) + CHUNK);
   stageTables(io, &tile, bounds, (local Work*)weights);
   ROLLED for (int block = 0; tile.row + block * ROWS < tile.endRow; ++block) {
     const Index row = tile.row + block * ROWS;
     // After the last block, rows that are in the cache are requested in vain, which is cheaper than a branch.
     const Index nextRow = bounds[4 * block + (row + ROWS < tile.endRow ? 4 : 1)];
+    if (AHEAD) expectRows(io, &tile, bounds[4 * block + 3]);
     resampleColumns(io, &tile, bounds + 4 * block, weights + 2 * block * args.span, nextRow, loaded, columns);
     resampleRows(io, &tile, row, columns);
   }

@@ -21,16 +21,7 @@ INLINE void filterRun(const Sample* values, const int taps, Sample* windows) {
 }
 #define FILTER_RUN(values, weights, taps, results) filterRun(values, taps, results)
 #else
-// ROWS neighbouring weighted sums.
-INLINE void filterRun(const Work* values, const Work* weights, const int taps, Work* sums) {
-  UNROLL for (int j = 0; j < ROWS + taps - 1; ++j) {
-    UNROLL for (int i = 0; i < ROWS; ++i) {
-      if (j == i) sums[i] = values[j] * weights[0];
-      if (j > i && j - i < taps) sums[i] = fma(values[j], weights[j - i], sums[i]);
-    }
-  }
-}
-#define FILTER_RUN filterRun
+#define FILTER_RUN(values, weights, taps, results) weighRun(values, weights, taps, ROWS, results)
 #endif
 
 // Takes each work-item's column of the tile, and gives it back filtered along x.
@@ -81,6 +72,9 @@ KERNEL separable_gpu(PARAMETERS) {
   if (PREFETCH) requestRows(io, &column, rows + TAPS_ALONG - 1, ROWS, loaded);
   ROLLED for (int row = 0; row < stripRows; row += ROWS) {
     local const Index* const fresh = rows + row + TAPS_ALONG - 1;
+    if (AHEAD > 0 && row + AHEAD * ROWS < stripRows) {
+      expectRows(io, &column, column.firstRow - args.before.ALONG + row + TAPS_ALONG - 1 + AHEAD * ROWS);
+    }
     if (!PREFETCH) requestRows(io, &column, fresh, ROWS, loaded);
     UNROLL for (int j = 0; j < ROWS; ++j) window[TAPS_ALONG - 1 + j] = receiveRow(io, &column, fresh[j], loaded[j]);
     Sample results[ROWS];

@@ -34,6 +34,20 @@ kernel void copy_some(global const uint4* source, global uint4* target, uint wri
 """
 COPY_GROUP = BUFFER_GRAIN // 16
 
+# Independent chains of multiply-adds, whose sum keeps the compiler from dropping them.
+PEAK_SOURCE = """
+kernel void peak(global float* target) {
+  const float gain = 1 - get_global_id(0) * 0x1p-30f;
+  float16 a = (float16)(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16), b = -a, c = 2 * a, d = 3 * a;
+  _Pragma("unroll 8") for (int turn = 0; turn < 1024; ++turn) {
+    a = a * gain + 1, b = b * gain + 1, c = c * gain + 1, d = d * gain + 1;
+  }
+  const float16 sum = a + b + c + d;
+  if (any(sum == 0.125f)) target[0] = 1;
+}
+"""
+PEAK_MULTIPLY_ADDS, PEAK_ITEMS_PER_UNIT = 64 * 1024, 4096
+
 
 def device_runs(queue: Queue, enqueue: Callable[[], c_void_p], launches: int) -> Runs:
     """An event times only the last launch. Several launches are therefore timed from the end of the run before,
@@ -90,6 +104,7 @@ class Ours:
         # Built first, so that the compiler's start-up is not charged to the first row's bake.
         self._copy = queue.kernel(COPY_SOURCE, "copy")
         self._copy_some = queue.kernel(COPY_SOURCE, "copy_some")
+        self.multiply_adds_per_ms = self._measure_peak()
 
     def measure(self, row: Row, inputs: Sequence[Array], reference: Reference) -> RowResult:
         result, output = self.run(row.work, inputs, row.offset)
@@ -103,11 +118,14 @@ class Ours:
                 self._queue.write(job.source, buffer.offset, array)
             ms = self._device_ms(job.enqueue, job.launches)
             output = self._queue.read(job.target, offset, np.empty(work.output.array_shape, work.output.dtype))
+            copy_ms = self._copy_ms(job, sum(image.nbytes for image in work.inputs), work.output.nbytes)
+            multiply_adds = work.multiply_adds * work.output.elements if isinstance(work, Work) else 0
             result = RowResult(
                 work=f"{work.title}, {work.inputs[0]}" + (f", at a {offset}-byte offset" if offset else ""),
                 elements=work.inputs[0].elements,
                 ms=ms,
-                copy_ms=self._copy_ms(job, sum(image.nbytes for image in work.inputs), work.output.nbytes),
+                copy_ms=copy_ms,
+                floor_ms=max(copy_ms, multiply_adds / self.multiply_adds_per_ms),
                 launches=job.launches,
                 scratch_bytes=sum(plan.scratch_bytes for plan in job.plans),
                 bake_ms=job.bake_ms,
@@ -116,6 +134,12 @@ class Ours:
                 error=None,
             )
             return result, output
+
+    def _measure_peak(self) -> float:
+        queue = self._queue
+        units = opencl.number_info("clGetDeviceInfo", queue.device, opencl.DEVICE_MAX_COMPUTE_UNITS, c_uint)
+        kernel, target, items = queue.kernel(PEAK_SOURCE, "peak"), queue.buffer(queue, 4), units * PEAK_ITEMS_PER_UNIT
+        return items * PEAK_MULTIPLY_ADDS / self._device_ms(lambda: queue.launch(kernel, items, 128, target), 1)
 
     def _copy_ms(self, job: Job, input_bytes: int, output_bytes: int) -> float:
         read, written = (-(-size // BUFFER_GRAIN) * COPY_GROUP for size in (input_bytes, output_bytes))

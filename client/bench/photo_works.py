@@ -16,6 +16,7 @@ class Halve(Work):
     title = "resize to half, Lanczos 3"
     pipeline = "resize scale=0.5 filter=lanczos"
     reach = 3
+    multiply_adds = 2 * 12 + 12
 
     @property
     def output(self) -> Image:
@@ -42,6 +43,10 @@ class UnsharpMask(Work):
 
     def _bell(self, radius: int, shift: float = 0) -> Array:
         return np.asarray(np.exp(-0.5 * ((np.arange(-radius, radius + 1) + shift) / self.sigma) ** 2))
+
+    @property
+    def multiply_adds(self) -> int:
+        return 2 * (2 * self.reach + 1)
 
     @property
     def reach(self) -> int:

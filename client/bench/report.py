@@ -60,6 +60,7 @@ def row_cells(row: Row, results: Results, peers: Sequence[str]) -> list[str]:
         *(peer_cell(result.peers.get(title, PeerResult())) for title in peers),
         "-" if result.lead is None else f"{result.lead:.2f}x",
         f"{result.copy_ms / result.ms:.0%}",
+        f"{result.floor_ms / result.ms:.0%}",
         *judgement(row, results),
         str(result.launches),
         str(result.scratch_bytes),
@@ -151,7 +152,7 @@ def markdown(rows: Sequence[Row], results: Results) -> Iterator[str]:
         yield 'Times are in milliseconds. "Lead" is the fastest peer\'s time over ours.'
         yield ""
         peers = list({title: None for result in results.rows.values() for title in result.peers})
-        header = ["row", "work", "clfilter", "copy", *peers, "lead", "of copy", "required", "result"]
+        header = ["row", "work", "clfilter", "copy", *peers, "lead", "of copy", "of floor", "required", "result"]
         lines = [row_cells(row, results, peers) for row in rows if row.name in results.rows]
         yield from table([*header, "launches", "scratch bytes"], lines)
     if results.on_cpu:

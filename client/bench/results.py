@@ -16,6 +16,7 @@ class RowResult:
     elements: int
     ms: float
     copy_ms: float
+    floor_ms: float  # the copy, or the multiply-adds at the device's peak if those take longer
     launches: int
     scratch_bytes: int
     bake_ms: float

@@ -48,6 +48,11 @@ class Work(ABC):
         return 0
 
     @property
+    def multiply_adds(self) -> int:
+        """For each output element, where a direct sum is the quickest way."""
+        return 0
+
+    @property
     def tolerance(self) -> float:
         """The library's promise: a relative L2 error for a float output, a difference for an integer one."""
         return 1 if self.output.is_integer else 2e-6
@@ -82,6 +87,10 @@ class Gaussian(Work):
     def taps(self) -> Array:
         bell = np.exp(-0.5 * (np.arange(-self.reach, self.reach + 1) / self.sigma) ** 2)
         return np.asarray(bell / bell.sum())
+
+    @property
+    def multiply_adds(self) -> int:
+        return self.taps.size * len(self.image.shape)
 
     @property
     def title(self) -> str:
@@ -120,6 +129,10 @@ class Convolve(WindowWork):
         """Random, so neither separable nor symmetric."""
         weights = np.random.default_rng(self.size).random((self.size, self.size), np.float32)
         return np.asarray(weights / weights.sum())
+
+    @property
+    def multiply_adds(self) -> int:
+        return self.size**2 if self.size <= 15 else 0
 
     @property
     def flipped_weights(self) -> Array:
@@ -206,6 +219,10 @@ class Workflow(Work):
     @property
     def reach(self) -> int:
         return self.blur.reach
+
+    @property
+    def multiply_adds(self) -> int:
+        return self.blur.multiply_adds
 
     @property
     def stages(self) -> list[str]:

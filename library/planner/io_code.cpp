@@ -34,6 +34,8 @@ class IoWriter {
     for (std::size_t read = 0; read < pass_.kernel.reads.size(); ++read) writeLoad(read);
     if (!pass_.kernel.reads.empty()) writeLoadInHalves(pass_.kernel.reads.front());
     writeStore();
+    writeStoreInHalves();
+    if (std::ranges::count(pass_.kernel.needs, "quads") > 0) writeQuads();
     code_.functions += "#pragma OPENCL FP_CONTRACT ON\n";
     return std::move(code_);
   }
@@ -73,37 +75,129 @@ class IoWriter {
   /// `receive(io, at, request(io, at))` is `load(io, at)`, where the first half does nothing but read memory. A GPU
   /// kernel can so have many reads in flight before it waits for one.
   void writeLoadInHalves(NodeId id) {
-    constexpr std::size_t mostHeldReads = 4;
     const std::string_view type = variableCode(flow_[id].type);
-    const std::string earlier = std::exchange(code_.functions, {});
-    beginFunction("Loaded request(const Io* io, Position at)", Half::Request);
-    code_.functions += "  Loaded loaded;\n";
-    value(id, ownPlace());
-    if (heldReads_.empty() || heldReads_.size() > mostHeldReads) {
-      code_.functions = fmt::format(
-          "{}\ntypedef {} Loaded;\n#define request load\n#define receive(io, at, loaded) (loaded)\n", earlier, type);
+    if (!writeRequest("Loaded", "request", [&] { value(id, ownPlace()); })) {
+      code_.functions +=
+          fmt::format("\ntypedef {} Loaded;\n#define request load\n#define receive(io, at, loaded) (loaded)\n", type);
       return;
     }
-    code_.functions = fmt::format("{}\ntypedef struct {{\n{}}} Loaded;\n{}  return loaded;\n}}\n", earlier,
-                                  fmt::join(heldReads_, ""), code_.functions);
     beginFunction(fmt::format("{} receive(const Io* io, Position at, Loaded loaded)", type), Half::Receive);
     const std::string result = value(id, ownPlace());
     code_.functions += fmt::format("  return {};\n}}\n", result);
   }
 
+  /// A function that returns a struct of all that `evaluate` reads. Writes nothing if that is too much, or nothing.
+  bool writeRequest(std::string_view type, std::string_view name, const std::function<void()>& evaluate) {
+    constexpr std::size_t mostHeldReads = 4;
+    std::string earlier = std::exchange(code_.functions, {});
+    beginFunction(fmt::format("{} {}(const Io* io, Position at)", type, name), Half::Request);
+    code_.functions += fmt::format("  {} loaded;\n", type);
+    evaluate();
+    const bool holds = !heldReads_.empty() && heldReads_.size() <= mostHeldReads;
+    if (holds) {
+      earlier += fmt::format("\ntypedef struct {{\n{}}} {};\n{}  return loaded;\n}}\n", fmt::join(heldReads_, ""), type,
+                             code_.functions);
+    }
+    code_.functions = std::move(earlier);
+    return holds;
+  }
+
   void writeStore() {
     beginFunction("void store(const Io* io, Position at, Result result)");
+    writeStoreBody();
+    writeHints("expectStore");
+    code_.functions += fmt::format("#define STORE_READS {}\n", touched_.size() > pass_.written.size() ? 1 : 0);
+  }
+
+  /// `storeWith(io, at, result, requestForStore(io, at))` is `store`, whose fused stages may read other arrays.
+  void writeStoreInHalves() {
+    const auto request = [&] {
+      variables_[{pass_.kernel.result, ownPlace()}] = "";
+      for (const NodeId id : pass_.written) value(unrounded(id), ownPlace());
+    };
+    if (writeRequest("ForStore", "requestForStore", request)) {
+      beginFunction("void storeWith(const Io* io, Position at, Result result, ForStore loaded)", Half::Receive);
+      writeStoreBody();
+    } else {
+      code_.functions +=
+          "\ntypedef int ForStore;\n#define requestForStore(io, at) 0\n"
+          "#define storeWith(io, at, result, loaded) store(io, at, result)\n";
+    }
+  }
+
+  void writeStoreBody() {
     variables_[{pass_.kernel.result, ownPlace()}] = "result";
     std::string writes;
     for (std::size_t pointer = pass_.fetched.size(); pointer < pointers_.size(); ++pointer) {
       const NodeId id = pointers_[pointer];
       touched_.insert(pointer);
-      writes += fmt::format("  {};\n", writeCode(flow_[id].type, fmt::format("io->array{}", pointer),
-                                                 address(pointer, ownPlace()), value(unrounded(id), ownPlace())));
+      writes += writeElement(pointer, ownPlace(), value(unrounded(id), ownPlace()));
     }
     code_.functions += writes + "}\n";
-    writeHints("expectStore");
-    code_.functions += fmt::format("#define STORE_READS {}\n", touched_.size() > pass_.written.size() ? 1 : 0);
+  }
+
+  /// Loads and stores of four neighbours in a row, for kernels/quads.cl. They are wide where an array allows it.
+  void writeQuads() {
+    const NodeId read = pass_.kernel.reads.front();
+    const Shape& shape = flow_[read].shape;
+    std::string misaligned = "0";
+    // The array's quad, or nothing if it must be taken element by element.
+    const auto quadOf = [&](std::size_t pointer) -> std::string {
+      const Layout& layout = arrays_.at(pointers_[pointer]).layout;
+      const auto splitsQuads = [&](Dim dim) { return layout.shape[dim] > 1 && layout.strides[dim] % 4 != 0; };
+      if (layout.shape != shape || !hasPackedRows(layout) || isComplex(layout.type) || layout.type == Type::F16 ||
+          std::ranges::any_of(std::array{Batch, Z, Y}, splitsQuads)) {
+        return "";
+      }
+      misaligned += fmt::format(" | (size_t)io->array{} % {}", pointer, 4 * traits(layout.type).bytes);
+      return fmt::format("*(global {}4*)(io->array{} + ({}))", storageCode(layout.type), pointer,
+                         address(pointer, ownPlace()));
+    };
+    const auto placeOf = [&](int k) {
+      Place place = ownPlace();
+      place.move(X, fmt::format("((at.i + {}) / {})", k, shape[Channel]));
+      place.move(Channel, fmt::format("((at.i + {}) % {})", k, shape[Channel]));
+      place.inRow = fmt::format("(at.i + {})", k);
+      return place;
+    };
+
+    code_.functions += fmt::format("\ntypedef {} QuadPart;\n#define QUAD_CHANNELS {}\n", variableCode(flow_[read].type),
+                                   shape[Channel]);
+    beginFunction("void loadQuad(const Io* io, Position at, QuadPart* values)");
+    for (std::size_t pointer = 0; pointer < pass_.fetched.size(); ++pointer) {
+      const std::string quad = quadOf(pointer);
+      for (int k = 0; k < 4 && !quad.empty(); ++k) {
+        const NodeId id = pointers_[pointer];
+        variables_[{id, placeOf(k)}] =
+            fmt::format("{}.s{}", define(fmt::format("{}4", storageCode(flow_[id].type)), quad), k);
+      }
+    }
+    for (int k = 0; k < 4; ++k) {
+      const std::string loaded = value(read, placeOf(k));
+      code_.functions += fmt::format("  values[{}] = {};\n", k, loaded);
+    }
+    code_.functions += "}\n";
+
+    beginFunction("void storeQuad(const Io* io, Position at, const Result* results)");
+    for (int k = 0; k < 4; ++k) variables_[{pass_.kernel.result, placeOf(k)}] = fmt::format("results[{}]", k);
+    std::string writes;
+    for (std::size_t pointer = pass_.fetched.size(); pointer < pointers_.size(); ++pointer) {
+      const NodeId id = pointers_[pointer];
+      const std::string quad = quadOf(pointer);
+      std::vector<std::string> parts;
+      for (int k = 0; k < 4; ++k) {
+        parts.push_back(value(unrounded(id), placeOf(k)));
+        if (quad.empty()) writes += writeElement(pointer, placeOf(k), parts.back());
+      }
+      if (!quad.empty())
+        writes += fmt::format("  {} = ({}4)({});\n", quad, storageCode(flow_[id].type), fmt::join(parts, ", "));
+    }
+    code_.functions += fmt::format("{}}}\n#define QUADS_ARE_ALIGNED (({}) == 0)\n", writes, misaligned);
+  }
+
+  [[nodiscard]] std::string writeElement(std::size_t pointer, const Place& place, const std::string& content) const {
+    return fmt::format("  {};\n", writeCode(flow_[pointers_[pointer]].type, fmt::format("io->array{}", pointer),
+                                            address(pointer, place), content));
   }
 
   /// A write to f16 does its own rounding.

@@ -5,15 +5,12 @@
 #include <utility>
 
 namespace clf {
-namespace {
 
 bool hasPackedRows(const Layout& layout) {
   const Shape& shape = layout.shape;
   return (shape[Channel] == 1 || layout.strides[Channel] == 1) &&
          (shape[X] == 1 || layout.strides[X] == shape[Channel]);
 }
-
-}  // namespace
 
 void Place::move(Dim dim, std::string code) {
   index[dim] = std::move(code);

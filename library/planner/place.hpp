@@ -8,6 +8,9 @@
 
 namespace clf {
 
+/// Whether the pixels of a row, and their channels, follow one another without gaps.
+[[nodiscard]] bool hasPackedRows(const Layout& layout);
+
 /// An element's position, as code.
 struct Place {
   PerDim<std::string> index;

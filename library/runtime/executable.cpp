@@ -47,10 +47,15 @@ Executable::Executable(const cl::Context& context, const cl::Device& device, con
       description_(fmt::format("device: {}\nscratch: {} bytes\n", deviceFacts(device()).name, scratchBytes_)),
       scratchPool_(context, scratchBytes_) {
   for (const auto& table : schedule.tables) tables_.push_back(upload(context, table));
+  const std::vector<SharedProgram> programs = acquirePrograms(context, device, schedule);
+  for (const SharedProgram& shared : programs) programs_.push_back(shared.program);
+  auto next = programs.begin();
+  for (const Launch& launch : schedule.preparations) {
+    description_ += fmt::format("once, when baked: {}  program: {}\n", launch.description, originName(next++->origin));
+  }
   if (!schedule.preparations.empty()) prepare(context, device, schedule);
   for (const Launch& launch : schedule.launches) {
-    const SharedProgram shared = acquireProgram(context, device, launch);
-    programs_.push_back(shared.program);
+    const SharedProgram& shared = *next++;
     const ProfiledKernel kernel{device, std::hash<std::string>()(wholeSource(launch)),
                                 static_cast<cl_uint>(passes_.size() + 1), launch.kernelName};
     passes_.push_back({Launcher(*shared.program, launch, launch.groups), launch.buffers, kernel});
@@ -64,16 +69,14 @@ void Executable::prepare(const cl::Context& context, const cl::Device& device, c
   const cl::Buffer scratch(context, CL_MEM_READ_WRITE, std::max<std::uint64_t>(schedule.preparationBytes, 1));
   Transform transform{};
   transform.scratch = scratch();
+  auto program = programs_.begin();
   for (const Launch& launch : schedule.preparations) {
-    const SharedProgram shared = acquireProgram(context, device, launch);
-    programs_.push_back(shared.program);
-    Launcher launcher(*shared.program, launch, launch.groups);
+    Launcher launcher(**program++, launch, launch.groups);
     for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
       const clfilterBuffer buffer = locate(launch.buffers[index], transform);
       launcher.bind(index, buffer.memory, buffer.offset);
     }
     checkCall(launcher.enqueue(queue(), {}, nullptr), "clEnqueueNDRangeKernel");
-    description_ += fmt::format("once, when baked: {}  program: {}\n", launch.description, originName(shared.origin));
   }
   queue.finish();
 }

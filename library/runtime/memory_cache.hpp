@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "runtime/program.hpp"
 
@@ -14,5 +15,9 @@ struct SharedProgram {
 /// Shares the program of any plan that holds this source for this context and device, or else builds it. The cache
 /// itself owns nothing. Threads that ask for the same program wait for one build.
 [[nodiscard]] SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch);
+
+/// For the preparations and then the launches. Unless the device is a CPU, several threads build them.
+[[nodiscard]] std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,
+                                                         const Schedule& schedule);
 
 }  // namespace clf

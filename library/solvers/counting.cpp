@@ -13,7 +13,19 @@ namespace {
 /// 256 KiB of a worker's stack.
 constexpr std::int64_t cpuSlots = 1 << 16;
 
-Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
+/// Whether four neighbours may be loaded at once: they are bytes, and all count in the same row.
+bool countsQuads(const Problem& problem, const Reduction& reduction) {
+  const Node& samples = problem.flow[problem.node().operands[0]];
+  return samples.type == Type::U8 && samples.shape[Channel] == 1 && samples.shape[X] % 4 == 0 && reduction.axes[X] &&
+         std::holds_alternative<Constant>(problem.flow[problem.node().operands[1]].primitive) &&
+         problem.setting("quads", {1, 0}) == 1;
+}
+
+Kernel countOnGpu(const Problem& problem, const Reduction& reduction, std::int64_t bins) {
+  const bool quads = countsQuads(problem, reduction);
+  Shape walked = problem.flow[problem.node().operands[0]].shape;
+  walked[X] /= quads ? 4 : 1;
+  Teams teams(walked, reduction.axes);
   const std::int64_t slots = localSlots(problem.device);
   teams.formForGpu(problem, std::max<std::int64_t>(slots / bins, 8));
   teams.split(problem.setting("groups_per_unit", {2, 4, 8, 16}) * computeUnits(problem), 32);
@@ -23,7 +35,8 @@ Kernel countOnGpu(const Problem& problem, Teams teams, std::int64_t bins) {
       {slots, teams.steps() * teams.members() * teams.teams() / 8, problem.setting("copies", {2, 8, 32}) * used});
   const std::uint64_t copies = std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(room / used, 1)));
 
-  Kernel kernel = teams.kernel("count_gpu", used <= slots ? 16 : 8);
+  Kernel kernel = teams.kernel("count_gpu", used <= slots && !quads ? 16 : 8);
+  if (quads) kernel.needs.emplace_back("quads");
   kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"HOLDS_ALL_BINS", used <= slots}});
   kernel.fields.push_back({"copies", static_cast<std::int64_t>(copies)});
   return kernel;
@@ -57,7 +70,7 @@ std::optional<Declined> declineCounting(Suits schedule, std::int64_t bins, std::
 
 Kernel countingKernel(const Problem& problem, const Reduction& reduction, Suits schedule, const CountRows& rows) {
   const Teams teams(problem, reduction);
-  Kernel kernel = schedule == Suits::Gpu   ? countOnGpu(problem, teams, rows.bins)
+  Kernel kernel = schedule == Suits::Gpu   ? countOnGpu(problem, reduction, rows.bins)
                   : schedule == Suits::Cpu ? countOnCpu(problem, teams, rows.bins)
                                            : countAnywhere(problem, teams);
   kernel.reads = {problem.node().operands[0], problem.node().operands[1]};

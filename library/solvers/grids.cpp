@@ -25,6 +25,14 @@ std::int64_t paddedWidth(const ColumnTiling& tiling, const Shape& shape) {
 /// Of a group of columns; 0 leaves them to `chooseColumnTiling`.
 std::int64_t fixedPixels(const Problem& problem) { return problem.setting("pixels", {0, 64, 128, 256, 512}); }
 
+/// A tall, thin array fills only part of a tile. Small ones count as full, so that they share the others' kernels.
+double shareInUse(const Shape& shape, const ColumnTiling& tiling) {
+  constexpr std::int64_t tall = 1 << 13;
+  if (std::max(shape[Z], shape[Y]) < tall || tiling.tile() <= 0) return 1;
+  const std::int64_t line = (shape[Batch] * std::min(shape[Z], shape[Y]) - 1) * paddedWidth(tiling, shape) + shape[X];
+  return std::min(1.0, static_cast<double>(line) / static_cast<double>(tiling.tile()));
+}
+
 }  // namespace
 
 void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items) {
@@ -58,12 +66,13 @@ ColumnTiling chooseColumnTiling(const Problem& problem, std::int64_t tapsX, std:
   double bestScore = 0;
   for (std::int64_t lanes = 1; lanes <= std::min<std::int64_t>(channels, 4); ++lanes) {
     for (std::int64_t pixels = 32; pixels * lanes <= largestGroup; pixels *= 2) {
-      if (fixed > 0 && pixels != fixed) continue;
       const ColumnTiling tiling{pixels * lanes, lanes, rows, tapsX};
+      if (fixed > 0 && pixels != fixed && shareInUse(problem.shape(), tiling) == 1) continue;
       // Channels left to another group waste bandwidth, and groups far from 256 work-items hide latency less well.
       const double coalesced = static_cast<double>(lanes) / static_cast<double>(std::min<std::int64_t>(channels, 4));
       const double sized = tiling.groupSize > 384 ? 0.88 : tiling.groupSize < 192 ? 0.9 : 1;
-      const double score = tiling.yield(channels) * (0.5 + 0.5 * coalesced) * sized;
+      const double score =
+          tiling.yield(channels) * (0.5 + 0.5 * coalesced) * sized * shareInUse(problem.shape(), tiling);
       if (score > 0 && score >= bestScore) std::tie(best, bestScore) = std::pair(tiling, score);
     }
   }

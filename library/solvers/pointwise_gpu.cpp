@@ -18,6 +18,19 @@ bool isBusy(const Problem& problem) {
   return busy;
 }
 
+/// A work-item takes a quad from each of some rows.
+Kernel quadsKernel(const Problem& problem, std::int64_t rows) {
+  const Shape& shape = problem.shape();
+  Kernel kernel{.name = "pointwise_quads_gpu",
+                .needs = {"quads"},
+                .reads = problem.node().operands,
+                .result = problem.id,
+                .groupSize = tunedGroupSize(problem),
+                .defines = {{"ROWS", rows}}};
+  kernel.groups = divideUp(shape.elements() / shape[Y] / 4 * divideUp(shape[Y], rows), kernel.groupSize);
+  return kernel;
+}
+
 }  // namespace
 
 Answer pointwiseGpu(const Problem& problem) {
@@ -27,6 +40,10 @@ Answer pointwiseGpu(const Problem& problem) {
                        std::cmp_less_equal(pixelGroup, problem.device.maxGroupSize) &&
                        std::cmp_less(pixelRun * (pixelGroup + 1) * std::max<std::int64_t>(problem.elementBytes(), 4),
                                      problem.device.localBytes);
+  if (!byPixel && shape[X] * shape[Channel] % 4 == 0 && !isComplex(problem.node().type) && shape[Y] >= 32) {
+    if (const std::int64_t rows = problem.setting("quad_rows", {0, 2, 4, 8}); rows > 0)
+      return Offer{{quadsKernel(problem, rows)}, passCost};
+  }
   const std::int64_t run = byPixel ? pixelRun : problem.setting("run", {2, 4, 8, 16}, {{"busy", isBusy(problem)}});
 
   // A work-item's elements lie below one another, unless too many of them would then lie outside the array.

@@ -72,6 +72,7 @@ Kernel gpuKernel(const Problem& problem, const ResamplePass& pass) {
   kernel.defines.insert(kernel.defines.end(), {{"LANES", lanes(problem)},
                                                {"FINITE", finite ? 1 : 0},
                                                {"RUN", run},
+                                               {"AHEAD", problem.setting("ahead", {0, 1})},
                                                {"MOST_SPAN", mostSpan},
                                                {"MOST_BLOCKS", mostBlocks},
                                                {"CHUNK", chunk},

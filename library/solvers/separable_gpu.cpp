@@ -64,9 +64,11 @@ Answer separableGpu(const Problem& problem) {
     if (!tiling) return Declined{fmt::format("a window {} wide outgrows the device's groups", tapsX)};
 
     Kernel kernel = passKernel("separable_gpu", problem, pass);
+    kernel.needs.emplace_back("weighted_runs");
     kernel.defines.insert(kernel.defines.end(), {{"SAMPLE", sampleCode(problem.node().type)},
                                                  {"TAPS_ALONG", tapsAlong},
                                                  {"TAPS_X", tapsX},
+                                                 {"AHEAD", problem.setting("ahead", {0, 1, 2}, more)},
                                                  {"LANE_PITCH", lanePitch(*tiling)},
                                                  {"ROW_PITCH", rowPitch(*tiling)},
                                                  {"MAX_STRIP_ROWS", maxStripRows},

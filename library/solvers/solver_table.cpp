@@ -13,6 +13,7 @@ Answer separableGeneral(const Problem& problem);
 Answer separableGpu(const Problem& problem);
 Answer separableCpu(const Problem& problem);
 Answer separableLongGpu(const Problem& problem);
+Answer separableVolumeGpu(const Problem& problem);
 Answer boxGeneral(const Problem& problem);
 Answer boxLongGpu(const Problem& problem);
 Answer denseGeneral(const Problem& problem);
@@ -80,6 +81,7 @@ constexpr std::array table{
     Solver{"separable_gpu", Suits::Gpu, maySum<Separable>, separableGpu},
     Solver{"separable_cpu", Suits::Cpu, maySum<Separable>, separableCpu},
     Solver{"separable_long_gpu", Suits::Gpu, maySum<Separable>, separableLongGpu},
+    Solver{"separable_volume_gpu", Suits::Gpu, maySum<Separable>, separableVolumeGpu},
     Solver{"separable_fourier_gpu", Suits::Gpu, mayTransform<Separable>, convolutionGpu},
     Solver{"separable_fourier_cpu", Suits::Cpu, mayTransform<Separable>, convolutionCpu},
     Solver{"box_general", Suits::All, is<Box>, boxGeneral},

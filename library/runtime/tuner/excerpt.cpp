@@ -26,11 +26,17 @@ struct Shapes {
 /// Halves the longest axes. Rows stay the longest, so that they still span several tiles.
 Shapes shrunk(const Primitive& primitive, const Shapes& whole, std::int64_t elements) {
   PerDim<std::int64_t> urgency{32, 16, 4, 1, 0};
-  if (const auto* fourier = std::get_if<Fourier>(&primitive)) {
+  const auto* fourier = std::get_if<Fourier>(&primitive);
+  if (fourier != nullptr) {
     for (const Dim axis : spatialDims) urgency[axis] = fourier->lengths[axis] > 0 ? 0 : urgency[axis];
   }
   const Reduction* reduction = asReduction(primitive);
   Shapes part = whole;
+  if (fourier != nullptr && fourier->halved && !fourier->inverse) {
+    // What lies past a half spectrum is undefined.
+    const Dim fastest = fourier->lengths[X] > 0 ? X : fourier->lengths[Y] > 0 ? Y : Z;
+    part.to[fastest] = fourier->lengths[fastest] / 2 + 1;
+  }
   while (part.from.elements() > elements) {
     const auto claim = [&](Dim dim) { return (part.from[dim] - 1) * urgency[dim]; };
     const Dim dim = std::ranges::max(allDims, {}, claim);

@@ -22,10 +22,7 @@ Built buildAll(const Rig& rig, const Schedule& schedule) {
   Built built;
   try {
     checkAllocations(schedule, rig.facts());
-    std::vector<Launch> launches = schedule.preparations;
-    launches.insert(launches.end(), schedule.launches.begin(), schedule.launches.end());
-    for (const Launch& launch : launches) {
-      const SharedProgram shared = acquireProgram(rig.context(), rig.device(), launch);
+    for (const SharedProgram& shared : acquirePrograms(rig.context(), rig.device(), schedule)) {
       built.programs.push_back(shared.program);
       built.compiled = built.compiled || shared.origin == Origin::Compiled;
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <vector>
@@ -146,6 +147,15 @@ std::string butterflyCode(std::span<const std::int64_t> radices, Type working) {
   return text;
 }
 
-std::int64_t butterflyOperations(std::int64_t radix) { return Butterfly(radix).operations(); }
+std::int64_t butterflyOperations(std::int64_t radix) {
+  static const auto counts = [] {
+    std::array<std::int64_t, largestRadix + 1> all{};
+    for (std::int64_t each = 1; each <= largestRadix; ++each) {
+      if (isSmooth(each)) all.at(static_cast<std::size_t>(each)) = Butterfly(each).operations();
+    }
+    return all;
+  }();
+  return counts.at(static_cast<std::size_t>(radix));
+}
 
 }  // namespace clf

@@ -8,6 +8,8 @@
 
 namespace clf {
 
+inline constexpr std::int64_t largestRadix = 32;
+
 /// One line of OpenCL C that transforms the first `radix` entries of `Complex* v` in place, for any of these radices.
 [[nodiscard]] std::string butterflyCode(std::span<const std::int64_t> radices, Type working);
 

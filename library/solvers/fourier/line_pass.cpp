@@ -50,6 +50,7 @@ void describeOutput(Kernel& kernel, const Dataflow& flow, const LinePass& pass) 
                      flow[pass.to.node].shape[pass.axis] < pass.segments * made;
   kernel.defines.insert(kernel.defines.end(), {{"TO", static_cast<std::int64_t>(pass.to.packing)},
                                                {"CROPS", crops ? 1 : 0},
+                                               {"SKIPS", pass.skip > 0 ? 1 : 0},
                                                {"CHIRP_OUT", pass.to.chirped ? 1 : 0}});
   kernel.fields.insert(kernel.fields.end(),
                        {{"toStep", pass.to.step},

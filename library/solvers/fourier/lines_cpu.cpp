@@ -29,8 +29,8 @@ double spreadCpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
   addStages(kernel, problem.flow, pass,
             evenFactors(pass.radix, std::max<std::int64_t>(8, primes.empty() ? 1 : primes.back())));
   kernel.defines.insert(kernel.defines.end(), {{"LANES", vectorLanes(problem)},
-                                               {"LOAD_RUN", pass.loadsAcross ? 8 : 64},
-                                               {"STORE_RUN", pass.storesAcross ? 8 : 64}});
+                                               {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
+                                               {"STORES_ACROSS", pass.storesAcross ? 1 : 0}});
   kernel.groups = divideUp(pass.lines, vectorLanes(problem));
   kernel.longIndex = true;
   return 3 * passCost + (pass.product ? 16 : 8) * std::log2(pass.radix);

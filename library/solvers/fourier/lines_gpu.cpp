@@ -21,7 +21,7 @@ std::int64_t valueBytes(const Problem& problem) {
 }
 
 /// Registers are what limits it.
-std::int64_t mostHeld(const Problem& problem) { return 256 / valueBytes(problem); }
+std::int64_t mostHeld(const Problem& problem) { return largestRadix * 8 / valueBytes(problem); }
 
 std::int64_t largestGroup(const Problem& problem) {
   return std::min<std::int64_t>(512, static_cast<std::int64_t>(problem.device.maxGroupSize));
@@ -118,6 +118,10 @@ double spreadGpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
        {"SPLITS", splits ? 1 : 0},
        {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
        {"STORES_ACROSS", (oneSeat ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
+  if (pass.product) {
+    const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
+    kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));
+  }
   kernel.groupSize = lines * team.items;
   kernel.groups = divideUp(pass.lines, lines);
   return std::max(2.3 * passCost, (pass.product ? 2 : 1) * team.cost) * static_cast<double>(valueBytes(problem)) / 8;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/formula.hpp"
+#include "solvers/counting.hpp"
 #include "solvers/grids.hpp"
 
 namespace clf {
@@ -45,8 +46,7 @@ WildValues handleWildValues(const Problem& problem, NodeId padded, NodeId weight
   Dataflow& flow = problem.flow;
   WildValues wild;
   wild.alarm = oneKernel ? anyWild(flow, padded) : flow.add(Temporary{}, {}, flow.working(), {});
-  if (!oneKernel)
-    wild.beforeFirst.push_back({.name = "pointwise_general", .reads = {flow.literal(0)}, .result = wild.alarm});
+  if (!oneKernel) wild.beforeFirst.push_back(copyingKernel(problem, flow.literal(0), wild.alarm));
 
   const PerDim<std::int64_t> taps = flow[weights].shape.extents;
   NodeId marks = padded;

@@ -1,0 +1,16 @@
+// Memory serves a GPU's narrow elements faster four at a time. A row is cut into `quads` sets of four elements, and a
+// position's `i` numbers the set. Only an enqueue shows whether QUADS_ARE_ALIGNED: then a set is four neighbours.
+// Otherwise its elements lie a quarter of the row apart, and neighbouring sets hold neighbours.
+#define HAS_QUADS
+
+INLINE Position inRow(Position at, Index i) { return positionInRow(at.b, at.z, at.y, i, QUAD_CHANNELS); }
+
+INLINE void loadFour(const Io* io, Position at, Index quads, const bool aligned, QuadPart* values) {
+  if (aligned) loadQuad(io, inRow(at, 4 * at.i), values);
+  UNROLL for (int k = 0; k < (aligned ? 0 : 4); ++k) values[k] = load(io, inRow(at, at.i + k * quads));
+}
+
+INLINE void storeFour(const Io* io, Position at, Index quads, const bool aligned, const Result* results) {
+  if (aligned) storeQuad(io, inRow(at, 4 * at.i), results);
+  UNROLL for (int k = 0; k < (aligned ? 0 : 4); ++k) store(io, inRow(at, at.i + k * quads), results[k]);
+}
