@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from . import overheads, photo_table, streaming
+from .chart import lead_chart
 from .clfilter import Library
 from .cliffs import seek_cliffs
 from .data import RandomData
@@ -61,6 +62,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--solver", default="auto", metavar="LIST", help="solvers to force")
     add("--shrink", type=int, default=1, choices=(1, 2, 4, 8, 16), help="divide every side by this, for a quick check")
     add("--json", type=Path, metavar="FILE", help="also write the measurements to this file, after each row")
+    add("--chart", type=Path, metavar="FILE", help="also draw the leads over the peers, as SVG")
     build = Path(__file__).parents[2] / "build"
     add("--build", type=Path, default=build, metavar="DIR", help="CMake's build folder")
     return parser
@@ -70,6 +72,7 @@ def describe(device: Device, ours: Ours, solver: str) -> dict[str, str]:
     return {
         "Device": f"{device.name}, {device.compute_units} compute units",
         "Driver": f"{device.platform} {device.driver}",
+        "Peak": f"{2e-9 * ours.multiply_adds_per_ms:.3g} TFLOP/s in f32 multiply-adds",
         "Host": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
         "clfilter": f"{ours.library.version}, solver {solver}",
     }
@@ -201,6 +204,8 @@ def run(options: argparse.Namespace, folder: Path) -> list[str]:
         overheads.use_empty_caches(folder)
     results = (run_photo if options.photo else run_rows)(options, choose_device(options.device), RandomData(folder))
     save(results, options.json)
+    if options.chart:
+        options.chart.write_text(lead_chart(results))
     return results.failures
 
 
