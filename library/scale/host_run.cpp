@@ -127,7 +127,7 @@ class HostRunner {
   [[noreturn]] void refuse(const Course& course) const {
     const auto unfit = std::ranges::find(course.choices, false, &TileChoice::fits);
     const TileChoice& choice = course.bytes() > run_.budget ? course.largest() : *unfit;
-    const Phase& phase = course.phases.begin()[&choice - course.choices.data()];
+    const Phase& phase = course.phases[static_cast<std::size_t>(&choice - course.choices.data())];
     const Region region(phase, choice.largest);
     std::string kept;
     for (std::size_t k = 0; k < phase.reads.size(); ++k) {

@@ -23,13 +23,18 @@ struct Workload {
   const char* pipeline;
   Type type = Type::F32;
   std::int64_t channels = 1;
+  std::int64_t depth = 1;
 };
+
+[[nodiscard]] Graph graphOf(const Workload& workload, std::int64_t height, std::int64_t width);
 
 /// Between them they reach every solver that has settings, on a CPU or on a GPU.
 inline constexpr std::array workloads{
     Workload{"expr f=\"a * a\""},
     Workload{"grayscale", Type::U8, 3},
+    Workload{"expr f=\"255 - a\"", Type::U8},
     Workload{"gaussian sigma=2"},
+    Workload{"gaussian sigma=1", Type::F32, 1, 40},
     Workload{"gaussian sigma=8", Type::U8, 4},
     Workload{"gaussian sigma=30 method=direct"},
     Workload{"gaussian sigma=30 method=fft"},
@@ -49,6 +54,7 @@ inline constexpr std::array workloads{
     Workload{"reduce op=sum"},
     Workload{"reduce op=max axes=y", Type::I16},
     Workload{"histogram bins=100"},
+    Workload{"histogram", Type::U8},
     Workload{"quantile q=0.3", Type::U16},
     Workload{"motion_blur sigma=3 angle=20"},
     Workload{"rotational_blur angle=5"},

@@ -100,6 +100,8 @@ TEST(Tiles, EverySolverThatKnowsItsPlaceTakesAPart) {
   const Array picture = absolute(random.array(Dims({60, 90})));
   // The wrap makes a tile keep both ends of each axis.
   for (const char* solver : {"resample_general", "resample_gpu", "resample_cpu"}) {
+    // A GPU may have no room for a CPU schedule's private memory.
+    if (std::string_view(solver).ends_with("_cpu") && !testDevice().isCpu()) continue;
     const Job job{"resize size=81,40 | correlate weights=1,2,3,4,5,7 shape=2,3 border=wrap",
                   {{picture}},
                   {{}},

@@ -11,9 +11,7 @@ namespace clf::test {
 
 using namespace reference;
 
-bool isThorough() {
-  return rounds() > 1 || (deviceInfo<cl_device_type>(testDevice().id(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
-}
+bool isThorough() { return rounds() > 1 || !testDevice().isCpu(); }
 
 Array noise(const Dims& dims, Type type, Random& random) {
   if (isInteger(type)) return random.array(dims, type);

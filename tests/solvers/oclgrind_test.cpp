@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/photo_spatial.hpp"
+#include "reference/reductions.hpp"
 #include "reference/resize.hpp"
 #include "solvers/fourier_trials.hpp"
 #include "solvers/rank_trials.hpp"
@@ -95,6 +96,23 @@ TEST_F(OclgrindFused, MovedAndBroadcastElementsStayInside) {
          {{bare}},
          solver},
         {padded}));
+  }
+}
+
+TEST_F(OclgrindFused, VolumesAndQuadsStayInside) {
+  if (!isChild()) {
+    EXPECT_EQ(logOfChild("pointwise_quads_gpu").substr(0, 4000), "");
+    return;
+  }
+  Random random;
+  Trial trial = drawTrial({.solver = "separable_volume_gpu", .window = {2, 3, 4}}, {3, 5, 7}, 1, random);
+  trial.job.inputs[0].storage = *trial.job.outputs[0].storage = {.guarded = false};
+  EXPECT_TRUE(gives(trial.job, {trial.expected}));
+  const Array bytes = random.array(Dims({33, 12}), U8);
+  for (const std::int64_t offset : {0, 1}) {
+    const Storage bare{.type = U8, .offset = offset, .guarded = false};
+    EXPECT_TRUE(gives({"", {{bytes, bare}}, {{bare}}, "pointwise_gpu"}, {bytes}));
+    EXPECT_TRUE(gives({"histogram", {{bytes, bare}}, {{}}, "histogram_gpu"}, {histogram(bytes, {256, {0, 256}})}));
   }
 }
 

@@ -80,6 +80,8 @@ Device::~Device() {
 
 bool Device::hasDouble() const { return deviceInfo<cl_device_fp_config>(id_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; }
 
+bool Device::isCpu() const { return hasType(id_, CL_DEVICE_TYPE_CPU); }
+
 const Device& testDevice() {
   // Never destroyed: drivers crash when they are called from a static destructor.
   static const Device* const device = new Device;

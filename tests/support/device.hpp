@@ -39,6 +39,7 @@ class Device {
   [[nodiscard]] cl_context context() const { return context_; }
   [[nodiscard]] cl_command_queue queue() const { return queue_; }
   [[nodiscard]] bool hasDouble() const;
+  [[nodiscard]] bool isCpu() const;
 
  private:
   cl_device_id id_;

@@ -198,8 +198,7 @@ static Outcome runOrSkip(const Job& job) {
   try {
     return Runner(job).run();
   } catch (const clfilter::Error& error) {
-    const bool onCpu = (deviceInfo<cl_device_type>(testDevice().id(), CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-    if (onCpu || !job.solver.ends_with("_cpu") || error.status() != CL_OUT_OF_HOST_MEMORY) throw;
+    if (testDevice().isCpu() || !job.solver.ends_with("_cpu") || error.status() != CL_OUT_OF_HOST_MEMORY) throw;
     [&] { GTEST_SKIP() << "the device has no room for the private memory of " << job.solver; }();
     throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, error.what()});
   }

@@ -139,8 +139,7 @@ TEST(SmallDevice, GetsTunedSolversAndExcerptsThatKeepThem) {
   const DeviceFacts facts = smallGpu(256, 32 << 10);
   for (const Workload& workload : workloads) {
     SCOPED_TRACE(workload.pipeline);
-    const Survey survey =
-        surveyPlan(graphOf(workload.pipeline, imageShape(500, 700, workload.channels), workload.type), facts, {});
+    const Survey survey = surveyPlan(graphOf(workload, 500, 700), facts, {});
     for (const Decision& decision : survey.decisions) {
       EXPECT_THAT(std::string(decision.solver), testing::EndsWith("_gpu"));
       const Excerpt excerpt(survey.flow, decision.node, 30000);
@@ -173,7 +172,7 @@ TEST_P(EveryCandidate, DISABLED_FitsAndAgreesWithTheGeneralSolver) {
   const auto& [workload, isSmall] = GetParam();
   SCOPED_TRACE(workload.pipeline);
   Rig rig = isSmall ? rigFor(smallGpu(256, 32 << 10)) : rigFor();
-  const Graph graph = graphOf(workload.pipeline, imageShape(151, 1301, workload.channels), workload.type);
+  const Graph graph = graphOf(workload, 151, 1300);
   const Survey survey = surveyPlan(graph, rig.facts(), {});
   const Decision& estimate = std::ranges::max(survey.decisions, {}, &Decision::cost);
   Referee referee(rig, survey.flow, estimate.node);

@@ -192,7 +192,7 @@ TEST(Defaults, ARuleHoldsForItsClassAndItsRanges) {
 TEST(Defaults, EveryValueIsACandidateOfItsSolver) {
   std::map<std::string, std::set<std::pair<std::string, std::int64_t>>, std::less<>> offered;
   for (const Workload& workload : workloads) {
-    const Graph graph = graphOf(workload.pipeline, imageShape(64, 64, workload.channels), workload.type);
+    const Graph graph = graphOf(workload, 64, 64);
     for (const Solver& solver : solverTable()) {
       bool applies = solver.takes(Copy{}) && !offered.contains(solver.name);
       for (NodeId id = 0; id < graph.dataflow().size(); ++id) applies |= solver.takes(graph.dataflow()[id].primitive);
