@@ -25,6 +25,7 @@ struct RunOptions {
   std::optional<clfilterType> type;
   std::vector<std::string> axes;  ///< None, one for all inputs, or one for each.
   std::size_t memory = 0;         ///< 0 for no limit.
+  bool profile = false;
 };
 
 /// The inputs that `explain` and `bench` make up.
@@ -44,6 +45,7 @@ void printDevices();
 void printFilters(const std::string& name);
 /// The page docs/filters.md.
 void printFilterReference();
+void printProfile(const std::vector<clfilterKernelTimes>& kernels);
 void printCache();
 void clearCache();
 

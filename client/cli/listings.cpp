@@ -1,4 +1,4 @@
-// The commands that only print: devices, filters and cache.
+// The commands that only print: devices, filters and cache; and the profile of a run.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -118,6 +118,19 @@ void printDevices() {
     fmt::print("{}  {}  {} ({})  {}{}\n", device.index, device.type, device.name, device.platform,
                std::isinf(score) ? "fails the benchmark" : fmt::format("score {:.4g} ms", score),
                device.id == pool.ranking().front() ? "  [default]" : "");
+  }
+}
+
+void printProfile(const std::vector<clfilterKernelTimes>& kernels) {
+  for (const Device& device : listDevices()) {
+    if (std::ranges::count(kernels, device.id, &clfilterKernelTimes::device) == 0) continue;
+    fmt::print("device {}: {}\n  {:>4}  {:<24} {:>8} {:>10} {:>10} {:>10}\n", device.index, device.name, "pass",
+               "kernel", "count", "min ms", "mean ms", "max ms");
+    for (const clfilterKernelTimes& times : kernels) {
+      if (times.device != device.id) continue;
+      fmt::print("  {:>4}  {:<24} {:>8} {:>10.4f} {:>10.4f} {:>10.4f}\n", times.pass, times.kernel, times.count,
+                 times.minMs, times.meanMs, times.maxMs);
+    }
   }
 }
 

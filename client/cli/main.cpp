@@ -111,6 +111,7 @@ void addRun(CLI::App& app, Arguments& arguments) {
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("SIZE");
+  command.add_flag("--profile", options.profile, "Print the times of each kernel on each device");
   command.callback([&] {
     if (command.count("--plan") == 0) {
       requireOnePlan(command);

@@ -122,6 +122,8 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
   about(options.output, [&] { checkHolds(format, result); });
   plan.setOutputLayout(0, result.strided(layout, result.axes));
 
+  if (options.profile) plan.setOption("profile", "on");
+
   const Compute compute = [&, readers = connect(prepared, inputs, options.inputs)](const clfilter::HostOutput& output) {
     ProgressBar bar;
     const auto progress = [&](double done) {
@@ -139,6 +141,7 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
   }
   fmt::print("wrote {}: {}\n", options.output, summary(result));
   save.write();
+  if (options.profile) printProfile(plan.profile());
   if (format != Format::Npy) checkClipping(result, plan, compute);
 }
 

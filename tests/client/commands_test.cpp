@@ -39,6 +39,23 @@ TEST_F(ClientCommands, ADeviceIsChosenByPartOfItsName) {
   }
 }
 
+TEST_F(ClientCommands, AProfileCountsTheLaunchOfEveryTile) {
+  const std::string input = save("in.npy", npy("<f4", "(100000,)", bytesOf(std::vector<float>(100000, 1))));
+  const auto launches = [&](const std::string& memory) {
+    const ProcessResult process = run(kSum, {input, "--profile", "--memory", memory}, "out.npy");
+    EXPECT_THAT(process.out, HasSubstr(deviceName(chosenDevice())));
+    int count = 0;
+    double least = 0, mean = 0, most = 0;
+    const std::string row = process.out.substr(process.out.find("max ms\n"));
+    EXPECT_EQ(std::sscanf(row.c_str(), "max ms 1 separable_%*s %d %lf %lf %lf", &count, &least, &mean, &most), 4)
+        << row;
+    EXPECT_TRUE(0 < least && least <= mean && mean <= most) << row;
+    return count;
+  };
+  EXPECT_EQ(launches("1G"), 1);
+  EXPECT_GE(launches("200K"), 4);
+}
+
 TEST_F(ClientCommands, FiltersShowsTheCatalogue) {
   EXPECT_THAT(client({"filters"}).out, AllOf(HasSubstr("gaussian"), HasSubstr("convolve")));
   EXPECT_THAT(client({"filters", "gaussian"}).out,
