@@ -6,6 +6,7 @@ project(clfilter VERSION ${version} DESCRIPTION "Image and volume filters as Ope
 option(CLFILTER_STATIC "Build a static library instead of a shared one" OFF)
 option(CLFILTER_BUILD_CLIENT "Build the client, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(CLFILTER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLFILTER_WITH_MPI "Build clfilter_mpi, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(CLFILTER_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -35,6 +36,10 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
+if(CLFILTER_WITH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
 
 add_subdirectory(library)
 if(CLFILTER_BUILD_CLIENT)

@@ -1,13 +1,15 @@
 option(CLFILTER_WITH_VIPS "Read and write PNG, JPEG and TIFF, if libvips is found" ON)
 
-# What the client and the benchmark share.
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+# What the client shares with the benchmark and the examples. Only formats.cpp knows of pictures.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp files/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "/formats.cpp$")
 add_library(clfilter_client_support STATIC ${support_sources})
 target_include_directories(clfilter_client_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clfilter_client_support PUBLIC clfilter::clfilter Boost::headers fmt::fmt)
+clfilter_unit_per_folder(clfilter_client_support)
 
 find_package(CLI11 2.1 CONFIG REQUIRED)
-file(GLOB client_sources CONFIGURE_DEPENDS cli/*.cpp files/*.cpp)
+file(GLOB client_sources CONFIGURE_DEPENDS cli/*.cpp files/formats.cpp)
 add_executable(clfilter_client ${client_sources})
 target_link_libraries(clfilter_client PRIVATE clfilter_client_support CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,4 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB mpi_sources mpi/*.cpp)
+list(REMOVE_ITEM sources ${mpi_sources})
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp)
@@ -30,21 +32,31 @@ target_link_libraries(clfilter_objects PUBLIC OpenCL::OpenCL fmt::fmt nlohmann_j
   Threads::Threads)
 clfilter_unit_per_folder(clfilter_objects)
 
+function(clfilter_add_library name objects)
+  if(CLFILTER_STATIC)
+    add_library(${name} STATIC $<TARGET_OBJECTS:${objects}>)
+    return()
+  endif()
+  add_library(${name} SHARED $<TARGET_OBJECTS:${objects}>)
+  # Hidden visibility alone still exports the standard library's templates.
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(${name} PROPERTIES
+    LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
+clfilter_add_library(clfilter clfilter_objects)
 if(CLFILTER_STATIC)
-  add_library(clfilter STATIC $<TARGET_OBJECTS:clfilter_objects>)
   # A C program's linker does not bring the C++ runtime by itself.
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
   set(CLFILTER_CXX_RUNTIME ${cxx_runtime} PARENT_SCOPE)
   target_link_libraries(clfilter INTERFACE ${cxx_runtime})
-else()
-  add_library(clfilter SHARED $<TARGET_OBJECTS:clfilter_objects>)
-  # Hidden visibility alone still exports the standard library's templates.
-  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-  target_link_options(clfilter PRIVATE LINKER:--version-script=${exports})
-  set_target_properties(clfilter PROPERTIES
-    LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endif()
 add_library(clfilter::clfilter ALIAS clfilter)
 target_include_directories(clfilter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(clfilter PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads)
+
+if(TARGET MPI::MPI_CXX AND CLFILTER_WITH_MPI)
+  add_subdirectory(mpi)
+endif()

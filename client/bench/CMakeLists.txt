@@ -11,3 +11,8 @@ if(VKFFT_INCLUDE_DIR)
   target_compile_options(clfilter-vkfft PRIVATE -O0)
   target_link_libraries(clfilter-vkfft PRIVATE OpenCL::OpenCL m)
 endif()
+
+if(TARGET clfilter::mpi)
+  add_executable(clfilter-mpi-scaling mpi_scaling.cpp)
+  target_link_libraries(clfilter-mpi-scaling PRIVATE clfilter::mpi clfilter_client_support MPI::MPI_CXX)
+endif()

@@ -52,6 +52,7 @@ struct OpenArray : ArrayInfo {
   bool fortranOrder = false;  ///< The first dimension is the fastest.
   /// Takes an offset in bytes. Safe from many threads.
   std::function<void(std::size_t offset, std::span<std::byte> to)> read;
+  std::optional<std::size_t> plainOffset{};  ///< Where the elements begin in the file, if they need no conversion.
 };
 
 /// Refuses an array that is empty or takes more than the `limit` bytes of its `holder`; else returns its bytes.

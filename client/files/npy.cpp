@@ -217,6 +217,7 @@ OpenArray openNpy(const std::string& path) {
 
   const auto elements = std::make_shared<const Elements>(path, start, element);
   array.read = [elements](std::size_t offset, std::span<std::byte> to) { elements->read(offset, to); };
+  if (!element.isForeign() && !element.swapped) array.plainOffset = start;
   if (!element.isForeign()) return array;
 
   const Adoption adoption = adopt(element.code, [&](const auto& use) {

@@ -24,6 +24,8 @@ class Draft {
   /// Safe from many threads.
   void write(std::size_t offset, std::span<const std::byte> bytes) const;
   void commit();
+  /// For other processes to write to.
+  [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   std::string destination_, path_;

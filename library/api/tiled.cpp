@@ -1,7 +1,6 @@
 #include "api/arguments.hpp"
 #include "api/boundary.hpp"
-#include "api/pooling.hpp"
-#include "runtime/device.hpp"
+#include "api/host_arguments.hpp"
 #include "scale/host_run.hpp"
 
 namespace clf {
@@ -22,34 +21,12 @@ HostArray hostArray(const clfilterHostArray& given, const Layout& layout, std::s
 
 void takeArrays(HostRun& run, std::span<const clfilterHostArray> inputs, std::span<const clfilterHostArray> outputs) {
   const Graph& graph = run.recipe.graph;
-  graph.checkHasOutputs();
-  if (inputs.size() != graph.inputs().size() || outputs.size() != graph.outputs().size()) {
-    reject("the plan takes {} input and {} output arrays, but was given {} and {}", graph.inputs().size(),
-           graph.outputs().size(), inputs.size(), outputs.size());
-  }
+  checkArrayCounts(graph, inputs.size(), outputs.size());
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     run.inputs.push_back(hostArray(inputs[k], graph.valueLayout(graph.inputs()[k]), fmt::format("input {}", k)));
   }
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     run.outputs.push_back(hostArray(outputs[k], graph.outputLayout(k), fmt::format("output {}", k)));
-  }
-}
-
-/// The leases tell the pool's other users that the devices are busy.
-std::vector<Lease> takeDevices(HostRun& run, const DevicePool& pool) {
-  const std::vector<cl_device_id> ranking = pool.ranking();
-  std::vector<Lease> leases;
-  for (cl_device_id device : ranking) {
-    const Lease& lease = leases.emplace_back(pool.lease(device));
-    run.devices.emplace_back(lease.context(), device, ranking.size() > 1 ? pool.score(device) : 1);
-  }
-  return leases;
-}
-
-void takeDevices(HostRun& run, const Plan& plan) {
-  const std::vector<cl_device_id> baked = plan.bakedDevices();
-  for (cl_device_id device : baked.empty() ? contextDevices(plan.context()) : baked) {
-    run.devices.emplace_back(plan.context(), device);
   }
 }
 
@@ -63,9 +40,9 @@ clfilterStatus clfilterRunTiled(clfilterPlan plan, clfilterPool pool, cl_uint nu
     clf::HostRun run{.recipe = live.recipe(), .profile = live.profile().get()};
     clf::takeArrays(run, clf::listArgument(numInputs, inputs, "inputs"),
                     clf::listArgument(numOutputs, outputs, "outputs"));
-    if (memory > 0) run.budget = static_cast<std::int64_t>(std::min<std::uint64_t>(memory, clf::noBudget));
-    const auto leases = pool != nullptr ? clf::takeDevices(run, clf::livePool(pool)) : std::vector<clf::Lease>();
-    if (pool == nullptr) clf::takeDevices(run, live);
+    run.budget = clf::budgetArgument(memory);
+    const clf::RunDevices taken(live, pool);
+    run.devices = taken.devices;
     if (progress != nullptr) {
       run.progress = [&](double done) {
         if (progress(user, done) == CL_FALSE) clf::fail(clf::Status::Cancelled, "cancelled at {:.0f}%", 100 * done);

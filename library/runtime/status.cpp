@@ -2,7 +2,7 @@
 
 #include <CL/cl_ext.h>
 
-#include "clfilter/clfilter.h"
+#include "clfilter/mpi_types.h"
 
 namespace clf {
 
@@ -23,6 +23,7 @@ const char* statusName(cl_int status) {
     CLF_NAME(CLFILTER_UNSUPPORTED);
     CLF_NAME(CLFILTER_INTERNAL_ERROR);
     CLF_NAME(CLFILTER_CANCELLED);
+    CLF_NAME(CLFILTER_MPI_FAILED);
     CLF_NAME(CL_DEVICE_NOT_FOUND);
     CLF_NAME(CL_DEVICE_NOT_AVAILABLE);
     CLF_NAME(CL_COMPILER_NOT_AVAILABLE);

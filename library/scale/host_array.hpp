@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 
+#include "graph/graph.hpp"
 #include "scale/view.hpp"
 
 namespace clf {
@@ -18,5 +20,11 @@ struct HostArray {
   void read(const Block& block, const View& to) const;
   void write(const Block& block, const View& from) const;
 };
+
+/// Never for an array without memory.
+[[nodiscard]] bool shareBytes(const HostArray& first, const HostArray& second);
+
+/// Fails with BufferOverlap for an output that meets another array, unless it is declared in place over that.
+void checkOutputsApart(const Graph& graph, std::span<const HostArray> inputs, std::span<const HostArray> outputs);
 
 }  // namespace clf

@@ -5,39 +5,11 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/status.hpp"
 #include "scale/overwrites.hpp"
 #include "scale/totals.hpp"
 
 namespace clf {
 namespace {
-
-bool shareBytes(const HostArray& first, const HostArray& second) {
-  if (first.transfer || second.transfer) return false;
-  const auto at = [](const HostArray& array, std::int64_t offset) {
-    return reinterpret_cast<std::uintptr_t>(array.memory) + static_cast<std::uintptr_t>(offset);
-  };
-  return at(first, first.layout.bytes().begin) < at(second, second.layout.bytes().end) &&
-         at(second, second.layout.bytes().begin) < at(first, first.layout.bytes().end);
-}
-
-void checkOutputsApart(const HostRun& run) {
-  for (std::size_t output = 0; output < run.outputs.size(); ++output) {
-    for (std::size_t input = 0; input < run.inputs.size(); ++input) {
-      if (run.recipe.graph.outputs()[output].inPlaceOver != input &&
-          shareBytes(run.outputs[output], run.inputs[input])) {
-        fail(Status::BufferOverlap,
-             "output {} overlaps input {}; give it memory of its own, or declare it with clfilterSetInPlace", output,
-             input);
-      }
-    }
-    for (std::size_t other = 0; other < output; ++other) {
-      if (shareBytes(run.outputs[output], run.outputs[other])) {
-        fail(Status::BufferOverlap, "output {} overlaps output {}; give it memory of its own", output, other);
-      }
-    }
-  }
-}
 
 /// The phases of a run, and how each is tiled.
 struct Course {
@@ -128,19 +100,7 @@ class HostRunner {
     const auto unfit = std::ranges::find(course.choices, false, &TileChoice::fits);
     const TileChoice& choice = course.bytes() > run_.budget ? course.largest() : *unfit;
     const Phase& phase = course.phases[static_cast<std::size_t>(&choice - course.choices.data())];
-    const Region region(phase, choice.largest);
-    std::string kept;
-    for (std::size_t k = 0; k < phase.reads.size(); ++k) {
-      if (const std::size_t input = arrayOf(phase, phase.reads[k]); input < run_.inputs.size()) {
-        kept += fmt::format("{} ({}) of input {} ({})", kept.empty() ? "; such a tile reads" : " and",
-                            region.inputs()[k].layout.shape.text(), input, phase.reads[k].layout.shape.text());
-      }
-    }
-    fail(openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE), "the plan needs {} bytes even in its smallest tiles, {}{}",
-         course.bytes(),
-         course.bytes() > run_.budget ? fmt::format("but the memory budget is {}", run_.budget)
-                                      : "with " + choice.deviceLimit,
-         kept);
+    refuseUnfit(phase, choice, course.bytes(), run_.budget);
   }
 
   /// Whether writing the output may destroy its input. Where the caller moves the bytes, it is taken to.
@@ -207,12 +167,8 @@ class HostRunner {
 }  // namespace
 
 void runOnHost(HostRun run) {
-  checkOutputsApart(run);
-  // If none has double precision, the planner says so.
-  const auto serves = [&](const TileDevice& device) {
-    return device.facts.hasDouble || run.recipe.graph.dataflow().working() != Type::F64;
-  };
-  if (std::ranges::any_of(run.devices, serves)) std::erase_if(run.devices, std::not_fn(serves));
+  checkOutputsApart(run.recipe.graph, run.inputs, run.outputs);
+  dropUnfitDevices(run.devices, run.recipe.graph);
   HostRunner(run).run();
 }
 

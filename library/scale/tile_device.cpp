@@ -1,6 +1,7 @@
 #include "scale/tile_device.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <thread>
 
 #include "runtime/device.hpp"
@@ -24,5 +25,12 @@ TileDevice::TileDevice(cl_context owner, cl_device_id device, double time)
       memoryBytes(query<cl_long>(clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_SIZE, "clGetDeviceInfo")),
       staged(!facts.isCpu),
       lanes(lanesFor(facts)) {}
+
+void dropUnfitDevices(std::vector<TileDevice>& devices, const Graph& graph) {
+  const auto serves = [&](const TileDevice& device) {
+    return device.facts.hasDouble || graph.dataflow().working() != Type::F64;
+  };
+  if (std::ranges::any_of(devices, serves)) std::erase_if(devices, std::not_fn(serves));
+}
 
 }  // namespace clf

@@ -3,7 +3,9 @@
 #include <CL/cl.h>
 
 #include <cstdint>
+#include <vector>
 
+#include "graph/graph.hpp"
 #include "solvers/device_facts.hpp"
 
 namespace clf {
@@ -22,5 +24,8 @@ struct TileDevice {
   /// The most tiles that it has under way, each with a thread, a queue and buffers of its own.
   int lanes;
 };
+
+/// Those without the double precision that the graph needs. If none has it they stay, and the planner says so.
+void dropUnfitDevices(std::vector<TileDevice>& devices, const Graph& graph);
 
 }  // namespace clf

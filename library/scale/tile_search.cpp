@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "graph/error.hpp"
+#include "runtime/status.hpp"
 #include "scale/lane.hpp"
 #include "scale/reach.hpp"
 
@@ -200,6 +200,19 @@ TileSearch::Step* TileSearch::firstFitting(const std::vector<int>& lanes, std::i
     if (assess(steps_[index], lanes, budget, false).fits) return &steps_[index];
   }
   return nullptr;
+}
+
+void refuseUnfit(const Phase& phase, const TileChoice& choice, std::int64_t bytes, std::int64_t budget) {
+  const Region region(phase, choice.largest);
+  std::string kept;
+  for (std::size_t k = 0; k < phase.reads.size(); ++k) {
+    if (const std::size_t input = arrayOf(phase, phase.reads[k]); input < phase.graph->inputs().size()) {
+      kept += fmt::format("{} ({}) of input {} ({})", kept.empty() ? "; such a tile reads" : " and",
+                          region.inputs()[k].layout.shape.text(), input, phase.reads[k].layout.shape.text());
+    }
+  }
+  fail(openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE), "the plan needs {} bytes even in its smallest tiles, {}{}", bytes,
+       bytes > budget ? fmt::format("but the memory budget is {}", budget) : "with " + choice.deviceLimit, kept);
 }
 
 }  // namespace clf

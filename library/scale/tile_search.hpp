@@ -28,6 +28,9 @@ struct TileChoice : TilePlan {
   std::string deviceLimit{};
 };
 
+/// `bytes` is what the run needs in all, with this choice that does not fit.
+[[noreturn]] void refuseUnfit(const Phase& phase, const TileChoice& choice, std::int64_t bytes, std::int64_t budget);
+
 /// Halves the tiles of a block step by step, each time along the dimension where that wastes least.
 class TileSearch {
  public:

@@ -11,12 +11,6 @@ namespace {
 
 std::int64_t elementBytesOf(const Layout& layout) { return static_cast<std::int64_t>(traits(layout.type).bytes); }
 
-PerDim<Dim> byRisingStride(const Layout& layout) {
-  PerDim<Dim> dims{Channel, X, Y, Z, Batch};
-  std::ranges::stable_sort(dims, {}, [&](Dim dim) { return std::abs(layout.strides[dim]); });
-  return dims;
-}
-
 struct Loop {
   std::int64_t count, firstStep, secondStep;
 };
@@ -51,6 +45,12 @@ Shape shapeOf(const Block& block) {
   Shape shape{.rank = 3};
   for (const Dim dim : allDims) shape[dim] = block[dim].size();
   return shape;
+}
+
+PerDim<Dim> byRisingStride(const Layout& layout) {
+  PerDim<Dim> dims{Channel, X, Y, Z, Batch};
+  std::ranges::stable_sort(dims, {}, [&](Dim dim) { return std::abs(layout.strides[dim]); });
+  return dims;
 }
 
 Layout packedLike(const Layout& model, const Shape& shape) {

@@ -15,6 +15,8 @@ using Block = PerDim<Interval>;
 [[nodiscard]] Block allOf(const Shape& shape);
 [[nodiscard]] Shape shapeOf(const Block& block);
 
+[[nodiscard]] PerDim<Dim> byRisingStride(const Layout& layout);
+
 /// A layout of this shape without gaps, whose strides have the order and the signs of the model's.
 [[nodiscard]] Layout packedLike(const Layout& model, const Shape& shape);
 

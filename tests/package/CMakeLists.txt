@@ -10,6 +10,9 @@ endif()
 if(CLFILTER_BUILD_CLIENT)
   list(APPEND checks client)
 endif()
+if(TARGET clfilter_mpi)
+  list(APPEND checks mpi)
+endif()
 
 set(caches ${PROJECT_BINARY_DIR}/tests/caches)
 set(environment

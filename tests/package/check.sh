@@ -41,6 +41,14 @@ pack() {
   "$CPACK" --config "$BUILD/CPackConfig.cmake" -G "$1" -B "$PWD/$1"
 }
 
+# The arguments are a library and its header. The private functions are what clfilter_mpi calls.
+check_exports() {
+  local library=$prefix/$LIBDIR/$1.so
+  test "$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')" = "$1.so.${VERSION%%.*}"
+  sed -nE 's/^CLFILTER_API [^(]* (clfilter\w+)\(.*/\1/p' "$checkout/include/clfilter/$2" | sort >"$consumer/declared"
+  nm -D --defined-only "$library" | awk '$3 !~ /^clfilterPrivate/ { print $3 }' | sort | diff "$consumer/declared" -
+}
+
 case $1 in
   tarball)
     pack TGZ
@@ -68,11 +76,13 @@ case $1 in
     "${git[@]}" commit --quiet --no-gpg-sign --message=test
     with_cmake -DREPOSITORY="file://$repository" -DCMAKE_UNITY_BUILD=ON
     ;;
-  exports)
-    library=$prefix/$LIBDIR/libclfilter.so
-    test "$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')" = "libclfilter.so.${VERSION%%.*}"
-    sed -nE 's/^CLFILTER_API [^(]* (clfilter\w+)\(.*/\1/p' "$here"/../../include/clfilter/*.h | sort >declared
-    nm -D --defined-only "$library" | awk '{ print $3 }' | sort | diff declared -
+  exports) check_exports libclfilter clfilter.h ;;
+  mpi)
+    "$CMAKE" -S "$here/mpi_consumer" -B "$consumer/build" -DCMAKE_PREFIX_PATH="$prefix"
+    "$CMAKE" --build "$consumer/build"
+    "$consumer/build/consumer"
+    [[ $(PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig:${PKG_CONFIG_PATH:-} pkg-config --libs clfilter_mpi) == *_mpi* ]]
+    if [[ -e $prefix/$LIBDIR/libclfilter_mpi.so ]]; then check_exports libclfilter_mpi mpi.h; fi
     ;;
   client)
     env -u LD_LIBRARY_PATH "$prefix/$BINDIR/clfilter" filters | grep gaussian

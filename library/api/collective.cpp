@@ -1,0 +1,81 @@
+#include "api/collective.hpp"
+
+#include <optional>
+
+#include "api/arguments.hpp"
+#include "api/boundary.hpp"
+#include "api/host_arguments.hpp"
+#include "api/pooling.hpp"
+#include "graph/names.hpp"
+#include "scale/ranks/agreement.hpp"
+#include "scale/ranks/device_choice.hpp"
+#include "scale/ranks/slab_run.hpp"
+
+using namespace clf;
+
+namespace {
+
+/// A bad argument on one rank must not leave the others waiting, so the ranks check theirs together.
+template <typename Body>
+clfilterStatus collective(Transport& transport, const std::function<void()>& checkArguments, const Body& body) {
+  return guarded([&] {
+    transport.open();
+    together(transport, checkArguments);
+    body();
+  });
+}
+
+Dim axisArgument(char axis) {
+  const auto* dim = std::ranges::find(cuttableDims, axis, dimName);
+  if (dim == cuttableDims.end()) reject("the axis is 'b', 'z', 'y' or 'x', not {}", quoted({&axis, 1}));
+  return *dim;
+}
+
+void takeSlabs(SlabRun& run, std::span<const clfilterSlab> inputs, std::span<const clfilterSlab> outputs) {
+  const Graph& graph = run.recipe.graph;
+  checkArrayCounts(graph, inputs.size(), outputs.size());
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    run.inputs.push_back(
+        Slab::checked(inputs[k], graph.valueLayout(graph.inputs()[k]), run.axis, fmt::format("input {}", k)));
+  }
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    run.outputs.push_back(Slab::checked(outputs[k], graph.outputLayout(k), run.axis, fmt::format("output {}", k)));
+  }
+}
+
+}  // namespace
+
+clfilterStatus clfilterPrivateChooseDevice(Transport& transport, clfilterPool pool, cl_device_id* device) {
+  std::optional<DevicePool> live;
+  const auto checkArguments = [&] {
+    static_cast<void>(required(device, "device"));
+    live = livePool(pool);
+  };
+  return collective(transport, checkArguments, [&] { *device = chooseRankDevice(transport, *live); });
+}
+
+clfilterStatus clfilterPrivateRun(Transport& transport, clfilterPlan plan, clfilterPool pool, char axis,
+                                  cl_uint numInputs, const clfilterSlab* inputs, cl_uint numOutputs,
+                                  const clfilterSlab* outputs, size_t memory) {
+  std::shared_ptr<Plan> live;
+  std::optional<RunDevices> devices;
+  std::optional<SlabRun> run;
+  const auto checkArguments = [&] {
+    live = livePlan(plan);
+    run.emplace(SlabRun{.recipe = live->recipe(),
+                        .axis = axisArgument(axis),
+                        .budget = budgetArgument(memory),
+                        .profile = live->profile().get()});
+    takeSlabs(*run, listArgument(numInputs, inputs, "inputs"), listArgument(numOutputs, outputs, "outputs"));
+    run->devices = devices.emplace(*live, pool).devices;
+  };
+  return collective(transport, checkArguments, [&] { runOnSlabs(transport, std::move(*run)); });
+}
+
+clfilterStatus clfilterPrivateAgree(Transport& transport, clfilterStatus status, const char* message) {
+  const auto report = [&] {
+    if (status != CLFILTER_SUCCESS)
+      throw Error(static_cast<Status>(status), message != nullptr ? message : lastError());
+  };
+  return collective(transport, report, [] {});
+}

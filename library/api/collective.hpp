@@ -1,0 +1,16 @@
+// What clfilter_mpi calls in libclfilter, with the arguments that clfilter/mpi.h describes. No installed header
+// declares these, and they may change with any release.
+#pragma once
+
+#include "clfilter/mpi_types.h"
+#include "scale/ranks/transport.hpp"
+
+extern "C" {
+
+CLFILTER_API clfilterStatus clfilterPrivateChooseDevice(clf::Transport& transport, clfilterPool pool,
+                                                        cl_device_id* device);
+CLFILTER_API clfilterStatus clfilterPrivateRun(clf::Transport& transport, clfilterPlan plan, clfilterPool pool,
+                                               char axis, cl_uint numInputs, const clfilterSlab* inputs,
+                                               cl_uint numOutputs, const clfilterSlab* outputs, size_t memory);
+CLFILTER_API clfilterStatus clfilterPrivateAgree(clf::Transport& transport, clfilterStatus status, const char* message);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace clf {
+
+struct Message {
+  int peer = 0;
+  std::span<std::byte> bytes;
+};
+
+/// What the ranks of a run need of MPI, which this library does not link. All ranks make the same calls in the same
+/// order, on the thread that began the run. Sizes have no limit.
+class Transport {
+ public:
+  /// Comes before all else. It is apart from construction so that its failure becomes a status like any other.
+  virtual void open() = 0;
+  virtual ~Transport() = default;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int ranks() const = 0;
+  /// Of the ranks that share this one's memory. It is open.
+  [[nodiscard]] virtual std::unique_ptr<Transport> node() = 0;
+
+  virtual void broadcast(std::span<std::byte> bytes, int root) = 0;
+  /// `all` receives every rank's few bytes, in the order of the ranks.
+  virtual void gather(std::span<const std::byte> own, std::span<std::byte> all) = 0;
+  /// Replaces each number by its minimum or its sum over the ranks.
+  virtual void combine(std::span<double> numbers, bool least) = 0;
+  /// Starts all messages at once, and returns when all have ended. Those between two ranks match in their order.
+  virtual void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) = 0;
+};
+
+}  // namespace clf

@@ -1,0 +1,17 @@
+if(NOT TARGET clfilter_mpi)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(clfilter_mpi_tests OBJECT ${sources})
+target_include_directories(clfilter_mpi_tests PRIVATE .. $<TARGET_PROPERTY:clfilter_objects,INCLUDE_DIRECTORIES>)
+target_link_libraries(clfilter_mpi_tests PRIVATE clfilter_mpi_objects GTest::gmock)
+target_compile_options(clfilter_mpi_tests PRIVATE -O0)
+target_compile_definitions(clfilter_mpi_tests PRIVATE CLFILTER_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+clfilter_unit_per_folder(clfilter_mpi_tests)
+target_link_libraries(clfilter_tests PRIVATE clfilter_mpi_tests clfilter_mpi_objects)
+
+if(TARGET clfilter_example_mpi)
+  target_compile_definitions(clfilter_mpi_tests PRIVATE CLFILTER_HAVE_MPI_EXAMPLE)
+  add_dependencies(clfilter_tests clfilter_example_mpi)
+endif()
