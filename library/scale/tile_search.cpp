@@ -1,6 +1,7 @@
 #include "scale/tile_search.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -14,6 +15,8 @@ namespace {
 
 /// Input and output together. Larger tiles gain nothing, and take long to pin and to fill the pipeline.
 constexpr double amplyLarge = 36 << 20;
+/// For each device, where the budget allows more.
+constexpr std::int64_t modestBytes = std::int64_t{2} << 30;
 /// What a tile's calls cost, and a stretch of a file or of memory, in bytes that could be moved meanwhile.
 constexpr double tileCost = 512 << 10, stretchCost = 4 << 10;
 /// The factors by which halos may grow the traffic, for the sake of small tiles and of more lanes.
@@ -66,11 +69,16 @@ TileChoice TileSearch::within(std::int64_t budget) {
     least.fits = least.bytes <= budget && least.deviceLimit.empty();
     return least;
   }
-  std::ranges::transform(devices_, lanes.begin(), &TileDevice::lanes);
-  do {
-    if (Step* found = firstFitting(lanes, budget, haloForLanes * alone->moved))
-      return assess(*found, lanes, budget, true);
-  } while (thinOut(lanes));
+  // Many lanes are not worth much memory, so only a few may take all that there is.
+  const std::int64_t modest = std::min(budget, modestBytes * std::ssize(devices_));
+  for (const auto& [limit, mostLanes] : {std::pair(modest, INT_MAX), std::pair(budget, 2)}) {
+    for (std::size_t index = 0; index < lanes.size(); ++index)
+      lanes[index] = std::min(devices_[index].lanes, mostLanes);
+    do {
+      if (Step* found = firstFitting(lanes, limit, haloForLanes * alone->moved))
+        return assess(*found, lanes, limit, true);
+    } while (thinOut(lanes));
+  }
   return assess(*alone, lanes, budget, true);
 }
 
