@@ -110,9 +110,9 @@ void printScaling(int rank, int allRanks, std::size_t shrink) {
   }
   if (rank == 0) fmt::print("{}, {}\n\n{}\n{}\n", device.name, device.platform, head, rule);
   const std::size_t rows = 8192 / shrink;
-  for (const SlabWork& work : {SlabWork{"gaussian sigma=2", {rows, 8192}}, SlabWork{"median size=5", {rows, 4096}},
+  for (const SlabWork& work : {SlabWork{"gaussian sigma=2", {rows, 4096}}, SlabWork{"median size=5", {rows, 2048}},
                                SlabWork{"gaussian sigma=2", {512 / shrink, 256, 256}},
-                               SlabWork{"top = reduce op=max; in0,top | expr f='a / b'", {rows, 8192}}}) {
+                               SlabWork{"top = reduce op=max; in0,top | expr f='a / b'", {rows, 4096}}}) {
     const std::string row = scalingRow(work, pool.context(device.id), rank, allRanks);
     if (rank == 0) fmt::print("{}\n", row);
     std::fflush(stdout);

@@ -64,10 +64,11 @@ struct FileSlab {
       int moved = 0;
       for (std::size_t done = 0; done < data.size(); done += moved) {
         const auto count = static_cast<int>(std::min<std::size_t>(data.size() - done, 1 << 30));  // MPI counts in int
+        const std::size_t place = offset + done;
         MPI_Status status;
-        checkIo(move(file, static_cast<MPI_Offset>(offset + done), &data[done], count, MPI_BYTE, &status), path);
+        checkIo(move(file, static_cast<MPI_Offset>(place), &data[done], count, MPI_BYTE, &status), path);
         MPI_Get_count(&status, MPI_BYTE, &moved);
-        if (moved <= 0) refuse("{}: MPI-IO stopped at byte {}", path, offset + done);
+        if (moved <= 0) refuse("{}: MPI-IO stopped at byte {}", path, place);
       }
     });
     onEveryRank([&] { checkIo(MPI_File_close(&file), path); });

@@ -17,7 +17,8 @@ typedef struct {
 /* A rank's share of `length` slices, without data. The counts differ by at most 1. */
 static inline clfilterSlab clfilterEvenSlab(size_t length, size_t rank, size_t ranks) {
   const size_t least = length / ranks, longer = length % ranks;
-  const clfilterSlab slab = {NULL, rank * least + (rank < longer ? rank : longer), least + (rank < longer ? 1 : 0)};
+  const size_t start = rank * least + (rank < longer ? rank : longer), count = least + (rank < longer ? 1 : 0);
+  const clfilterSlab slab = {NULL, start, count}; /* NOLINT(modernize-use-nullptr): this is C */
   return slab;
 }
 

@@ -147,7 +147,7 @@ class SlabRunner {
     heldBytes += HaloBuffers::bytes(share.routes, graph_, run_.axis);
     const auto tiled = [&](Interval slices) -> TilePlan {
       TileSearch search(phase, slicesOf(phase.domain, run_.axis, slices), run_.recipe, run_.devices);
-      const TileChoice choice = search.within(run_.budget - heldBytes);
+      TileChoice choice = search.within(run_.budget - heldBytes);
       if (!choice.fits)
         refuseUnfit(phase, choice, std::min(choice.bytes, noBudget - heldBytes) + heldBytes, run_.budget);
       return choice;
