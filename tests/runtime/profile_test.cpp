@@ -1,5 +1,7 @@
 #include "runtime/profile.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "runtime/fixtures.hpp"
