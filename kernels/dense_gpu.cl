@@ -8,9 +8,6 @@
 #define TILE_ROWS (ROWS + SLAB - 1)
 #define TILE_QUADS ((TILE_ROWS + 3) / 4)
 
-// Up to this many weights make one unrolled sum. More are summed a column at a time, to keep the rounding error small.
-#define IS_SMALL (SLAB * TAPS_X <= 49)
-
 // Local memory holds a column in fours, since its bandwidth counts instructions more than bytes.
 typedef JOIN(WORK, 4) Quad;
 
@@ -21,11 +18,15 @@ INLINE void readQuads(local const Quad* quads, const int pitch, const int count,
   }
 }
 
-INLINE void addColumn(local const Quad* column, local const Quad* weights, const int tapRows, const bool isFirst,
-                      Work* sums) {
+INLINE void addColumn(const Arguments* args, local const Quad* tile, local const Quad* weights, const int kx,
+                      const int tapRows, const bool isFirst, Work* sums) {
   Work weight[WEIGHT_PITCH], values[4 * TILE_QUADS];
-  readQuads(weights, 1, tapRows, weight);
-  readQuads(column, GROUP_SIZE, ROWS + tapRows - 1, values);
+#if WEIGHTS_ARE_ARGUMENTS
+  UNROLL for (int ky = 0; ky < tapRows; ++ky) weight[ky] = args->weights[ky * TAPS_X + kx];
+#else
+  readQuads(weights + kx * (WEIGHT_PITCH / 4), 1, tapRows, weight);
+#endif
+  readQuads(tile + kx * LANES, GROUP_SIZE, ROWS + tapRows - 1, values);
   UNROLL for (int j = 0; j < ROWS + tapRows - 1; ++j) {
     UNROLL for (int i = 0; i < ROWS; ++i) {
       if (j < i || j - i >= tapRows) continue;
@@ -34,15 +35,15 @@ INLINE void addColumn(local const Quad* column, local const Quad* weights, const
   }
 }
 
-INLINE void sumSlab(local const Quad* tile, local const Quad* weights, const int tapRows, Work* sums) {
+INLINE void sumSlab(const Arguments* args, local const Quad* tile, local const Quad* weights, const int tapRows,
+                    Work* sums) {
 #if IS_SMALL
-  UNROLL for (int kx = 0; kx < TAPS_X; ++kx)
-      addColumn(tile + kx * LANES, weights + kx * (WEIGHT_PITCH / 4), tapRows, kx == 0, sums);
+  UNROLL for (int kx = 0; kx < TAPS_X; ++kx) addColumn(args, tile, weights, kx, tapRows, kx == 0, sums);
 #else
   UNROLL for (int i = 0; i < ROWS; ++i) sums[i] = 0;
   ROLLED for (int kx = 0; kx < TAPS_X; ++kx) {
     Work parts[ROWS];
-    addColumn(tile + kx * LANES, weights + kx * (WEIGHT_PITCH / 4), tapRows, true, parts);
+    addColumn(args, tile, weights, kx, tapRows, true, parts);
     UNROLL for (int i = 0; i < ROWS; ++i) sums[i] += parts[i];
   }
 #endif
@@ -71,7 +72,7 @@ KERNEL dense_gpu(PARAMETERS) {
   const Column column = findColumn(&args, group);
   local Quad* const own = tile + get_local_id(0);
   const int stripRows = min(args.stripRows, args.extent.y - column.firstRow);
-  if (SLABS == 1) stageWeights(io, 0, 0, (local Work*)weights);
+  if (SLABS == 1 && !WEIGHTS_ARE_ARGUMENTS) stageWeights(io, 0, 0, (local Work*)weights);
   listRows(rows, stripRows + ROWS + TAPS_Y + SLAB, column.firstRow - args.before.y, args.extent.y);
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -97,9 +98,9 @@ KERNEL dense_gpu(PARAMETERS) {
     }
     Work sums[ROWS];
     if (TAPS_Y % SLAB == 0 || ky + SLAB <= TAPS_Y) {
-      sumSlab(own, weights, SLAB, sums);
+      sumSlab(&args, own, weights, SLAB, sums);
     } else {
-      sumSlab(own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
+      sumSlab(&args, own, weights, (TAPS_Y - 1) % SLAB + 1, sums);
     }
     UNROLL for (int i = 0; i < ROWS; ++i) totals[i] = slab == 0 ? sums[i] : totals[i] + sums[i];
     if (slab == SLABS - 1) storeColumn(io, &column, column.firstRow + row, totals);

@@ -32,7 +32,10 @@ void Fusion::append(Pass pass) {
     // A copy's operand is what no earlier pass was to write.
     if (!std::holds_alternative<Copy>(flow_[pass.kernel.result].primitive)) tryToWrite(flow_.unshifted(read));
   }
-  for (const Workspace& workspace : pass.kernel.workspaces) tryToWrite(workspace.node);
+  for (const Workspace& workspace : pass.kernel.workspaces) {
+    tryToWrite(workspace.node);
+    changers_[workspace.node] = passes_.size();
+  }
   const std::set<NodeId> fetched = fetchedFor(pass.kernel.reads);
   makers_[pass.kernel.result] = passes_.size();
   passes_.push_back(std::move(pass));
@@ -42,10 +45,12 @@ void Fusion::append(Pass pass) {
 bool Fusion::tryToWrite(NodeId id) {
   if (!makers_.contains(id)) {
     std::optional<std::size_t> last;
-    for (const NodeId leaf : fetchedFor({id})) {
+    const std::set<NodeId> arrays = fetchedFor({id});
+    for (const NodeId leaf : arrays) {
       if (makers_.contains(leaf)) last = std::max(last.value_or(0), makers_.at(leaf));
     }
-    if (!last) return false;
+    const auto changesLater = [&](NodeId leaf) { return changers_.contains(leaf) && changers_.at(leaf) >= *last; };
+    if (!last || std::ranges::any_of(arrays, changesLater)) return false;
     const NodeId result = passes_[*last].kernel.result;
     if (!followsElementwise(flow_, id, result)) return false;
     std::set<NodeId> others = leaves({id}, *last);

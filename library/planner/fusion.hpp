@@ -41,6 +41,8 @@ class Fusion {
   std::vector<Pass> passes_;
   /// The pass that has each node at hand: as its kernel's result, or computed in its store.
   std::map<NodeId, std::size_t> makers_;
+  /// The last pass that has each node as a workspace, and so may have changed it since.
+  std::map<NodeId, std::size_t> changers_;
 };
 
 }  // namespace clf

@@ -1,12 +1,8 @@
 #include "runtime/memory_cache.hpp"
 
-#include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -59,24 +55,10 @@ SharedProgram acquireProgram(const cl::Context& context, const cl::Device& devic
 
 std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,
                                            const Schedule& schedule) {
-  constexpr std::size_t mostBuilders = 8;
-  const std::size_t prepared = schedule.preparations.size();
-  std::vector<SharedProgram> programs(prepared + schedule.launches.size());
-  std::atomic<std::size_t> next = 0;
-  const auto build = [&] {
-    for (std::size_t index = next++; index < programs.size(); index = next++) {
-      programs[index] = acquireProgram(
-          context, device, index < prepared ? schedule.preparations[index] : schedule.launches[index - prepared]);
-    }
-  };
-  // CPU runtimes compile under one lock.
-  const bool gains = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
-  const std::size_t builders =
-      gains ? std::min({mostBuilders, programs.size(), std::size_t{std::thread::hardware_concurrency()}}) : 1;
-  std::vector<std::future<void>> others;
-  while (others.size() + 1 < builders) others.push_back(std::async(std::launch::async, build));
-  build();
-  for (std::future<void>& other : others) other.get();
+  std::vector<SharedProgram> programs;
+  for (const std::vector<Launch>* launches : {&schedule.preparations, &schedule.launches}) {
+    for (const Launch& launch : *launches) programs.push_back(acquireProgram(context, device, launch));
+  }
   return programs;
 }
 

@@ -16,7 +16,7 @@ struct SharedProgram {
 /// itself owns nothing. Threads that ask for the same program wait for one build.
 [[nodiscard]] SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch);
 
-/// For the preparations and then the launches. Unless the device is a CPU, several threads build them.
+/// For the preparations and then the launches.
 [[nodiscard]] std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,
                                                          const Schedule& schedule);
 

@@ -8,6 +8,8 @@ namespace clf {
 namespace {
 
 constexpr std::int64_t maxTapsY = 1024;
+/// So many make one unrolled sum. More are summed a column at a time, to keep the rounding error small.
+constexpr std::int64_t mostUnrolledWeights = 49;
 
 std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& window, std::int64_t slab,
                                           std::int64_t mostStripRows) {
@@ -53,6 +55,14 @@ Answer denseGpu(const Problem& problem) {
                             {"PREFETCH", prefetches ? 1 : 0},
                             {"FLIPPED", dense.flipped ? 1 : 0}},
                 .fields = {{"taps", taps}}};
+  // Arguments are operands as they are, which spares local memory.
+  const auto* table = std::get_if<Table>(&problem.flow[problem.node().operands[1]].primitive);
+  const bool asArguments = table != nullptr && !dense.flipped && taps[Z] == 1 && slab == taps[Y] &&
+                           dense.window.elements() <= mostUnrolledWeights &&
+                           problem.setting("weights_as_arguments", {1, 0}) == 1;
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"IS_SMALL", slab * taps[X] <= mostUnrolledWeights}, {"WEIGHTS_ARE_ARGUMENTS", asArguments}});
+  if (asArguments) kernel.fields.push_back({"weights", *table->values});
   addWindow(kernel, dense.window, dense.border);
   spreadColumns(
       kernel, *tiling, problem.shape(), Y,

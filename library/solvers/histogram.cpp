@@ -100,7 +100,7 @@ Kernel findEdges(const Problem& problem) {
 Answer solve(const Problem& problem, Suits schedule, double cost) {
   const Shape& shape = problem.shape();
   if (auto declined = declineCounting(schedule, shape[X], shape.elements())) return *declined;
-  CountRows rows{.counts = addTemporary(problem, Type::U32, shape),
+  CountRows rows{.counts = problem.id,
                  .bins = shape[X],
                  .binStride = shape[Channel],
                  .rowStrides = denseStrides(shape)};
@@ -115,7 +115,6 @@ Answer solve(const Problem& problem, Suits schedule, double cost) {
     siftByEdges(counting, problem, offer.kernels.back().result);
     offer.kernels.push_back(std::move(counting));
   }
-  offer.kernels.push_back(copyingKernel(problem, rows.counts, problem.id));
   return offer;
 }
 

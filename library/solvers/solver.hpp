@@ -42,7 +42,7 @@ struct Problem {
 };
 
 struct Offer {
-  /// In order; the last one's result is the problem's node.
+  /// In order. The problem's node is the last one's result, or a workspace that it completes.
   std::vector<Kernel> kernels;
   /// The time for one element, in multiply-adds.
   double cost = 0;
