@@ -13,8 +13,8 @@
 namespace clf {
 namespace {
 
-/// Input and output together. Larger tiles gain nothing, and take long to pin and to fill the pipeline.
-constexpr double amplyLarge = 36 << 20;
+/// Input and output together. Larger tiles take long to pin, and leave the cache before they are uploaded.
+constexpr double amplyLarge = 9 << 20;
 /// For each device, where the budget allows more.
 constexpr std::int64_t modestBytes = std::int64_t{2} << 30;
 /// What a tile's calls cost, and a stretch of a file or of memory, in bytes that could be moved meanwhile.
