@@ -48,8 +48,9 @@ double depthOf(const Shape& shape, const PerDim<bool>& axes) {
 Totals::Totals(const Phase& phase, const Merge& merge)
     : merge_(&merge),
       depth_(depthOf(phase.domain, merge.axes)),
-      numbers_(static_cast<std::size_t>(merge.layout.shape.elements()) * numbersPerResult(merge),
-               takesLeast() ? sawNothing : 0) {}
+      numbers_(static_cast<std::size_t>(merge.layout.shape.elements()) * numbersPerResult(merge)) {
+  if (takesLeast()) std::ranges::fill(numbers_, sawNothing);
+}
 
 std::int64_t Totals::bytes(const Merge& merge) {
   return merge.layout.shape.elements() *
