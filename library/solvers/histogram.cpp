@@ -100,10 +100,8 @@ Kernel findEdges(const Problem& problem) {
 Answer solve(const Problem& problem, Suits schedule, double cost) {
   const Shape& shape = problem.shape();
   if (auto declined = declineCounting(schedule, shape[X], shape.elements())) return *declined;
-  CountRows rows{.counts = problem.id,
-                 .bins = shape[X],
-                 .binStride = shape[Channel],
-                 .rowStrides = denseStrides(shape)};
+  CountRows rows{
+      .counts = problem.id, .bins = shape[X], .binStride = shape[Channel], .rowStrides = denseStrides(shape)};
   rows.rowStrides[X] = 0;
 
   Offer offer{{clearingKernel(problem, rows.counts)}, cost};

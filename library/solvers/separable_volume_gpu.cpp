@@ -79,11 +79,11 @@ Answer separableVolumeGpu(const Problem& problem) {
   addWindow(kernel, separable.window, separable.border);
   // Idle units and the halos count as work.
   const auto worked = static_cast<double>(roundUp(kernel.groups, groupsAtOnce) * (depth + taps[Z] - 1) * tileX * tileY);
-  const auto terms = static_cast<double>(taps[X] * paddedY / tileY + taps[Y] + taps[Z]);
+  const std::int64_t terms = taps[X] * paddedY / tileY + taps[Y] + taps[Z];
   // A small volume also gains by the launch that it saves.
-  const double cost =
-      (std::max(passCost, 30 + terms) * worked - 1e6 * static_cast<double>(problem.device.computeUnits)) /
-      static_cast<double>(shape.elements());
+  const double cost = (std::max(passCost, static_cast<double>(30 + terms)) * worked -
+                       1e6 * static_cast<double>(problem.device.computeUnits)) /
+                      static_cast<double>(shape.elements());
   return Offer{{kernel}, std::max(cost, passCost)};
 }
 

@@ -55,28 +55,30 @@ std::vector<Dim> windowAxes(const Window& window) {
   return axes.empty() ? std::vector{X} : axes;
 }
 
-/// The transforms that correlate `input` with `weights` into `output`.
-std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedule& schedule, const Dense& dense,
-                                       NodeId input, NodeId weights, NodeId output) {
-  Dataflow& flow = problem.flow;
-  const std::vector<Dim> axes = windowAxes(dense.window);
-  Window padding = dense.window;
-  Fourier ofWeights;
+/// The way to the spectra of a correlation's segments, and to the weights' spectrum that matches them.
+struct WayThere {
+  std::vector<AxisTransform> transforms{};  ///< The fastest axis first, and still without their arrays.
+  Window padding;
+  Fourier ofWeights{};
   Shape spectrum{.rank = 3};
   PerDim<std::int64_t> turns{};
-  std::vector<AxisTransform> there, back;
+};
+
+WayThere findWayThere(const Problem& problem, const LineSchedule& schedule, const Dense& dense) {
+  const std::vector<Dim> axes = windowAxes(dense.window);
+  WayThere way{.padding = dense.window};
   for (const Dim axis : axes) {
     const bool isFirst = axis == axes.front();
     const RealsAs reals = axes.size() == 1 ? RealsAs::SegmentPairs : isFirst ? RealsAs::Neighbours : RealsAs::Spectra;
     const Segments segments =
         chooseSegments(problem, schedule, axis, dense.window.size[axis], dense.border.mode, reals);
     if (segments.periodic) {
-      turns[axis] = (dense.flipped ? reflected(dense.window) : dense.window).before[axis];
-      padding.size[axis] = 1;
-      padding.before[axis] = 0;
+      way.turns[axis] = (dense.flipped ? reflected(dense.window) : dense.window).before[axis];
+      way.padding.size[axis] = 1;
+      way.padding.before[axis] = 0;
     }
-    ofWeights.lengths[axis] = segments.length;
-    ofWeights.gain /= static_cast<double>(segments.length);
+    way.ofWeights.lengths[axis] = segments.length;
+    way.ofWeights.gain /= static_cast<double>(segments.length);
 
     AxisTransform forward{.axis = axis, .length = segments.length, .segments = segments.count};
     forward.from = {.packing = isFirst ? Packing::Real : Packing::Complex, .step = segments.step};
@@ -85,42 +87,51 @@ std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedul
       forward.segments = divideUp(segments.count, 2);
       forward.from = {.packing = Packing::Segments, .step = 2 * segments.step};
     } else if (isFirst && packsNeighbours(problem, schedule, axis, segments.length)) {
-      ofWeights.halved = true;
+      way.ofWeights.halved = true;
       forward.length /= 2;
       forward.from.packing = Packing::Neighbours;
       forward.to = {.packing = Packing::Half, .step = halfPitch(problem, axis, forward.length + 1)};
     }
-    spectrum[axis] = forward.to.step;
-    there.push_back(forward);
+    way.spectrum[axis] = forward.to.step;
+    way.transforms.push_back(forward);
   }
+  return way;
+}
 
-  input = withPadding(flow, input, padding, dense.border);
-  for (AxisTransform& forward : there) {
-    const Dim axis = forward.axis;
+/// The transforms that correlate `input` with `weights` into `output`. That of the slowest axis goes there and back.
+std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedule& schedule, const Dense& dense,
+                                       NodeId input, NodeId weights, NodeId output) {
+  Dataflow& flow = problem.flow;
+  WayThere way = findWayThere(problem, schedule, dense);
+  const auto addSpectra = [&](Dim axis, std::int64_t extent) {
     Shape shape = flow[input].shape;
-    shape[axis] = forward.segments * forward.to.step;
+    shape[axis] = extent;
+    return flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+  };
+
+  input = withPadding(flow, input, way.padding, dense.border);
+  std::vector<AxisTransform> all;
+  for (AxisTransform& forward : way.transforms) {
     forward.from.node = input;
-    if (&forward != &there.back()) input = forward.to.node = flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+    if (&forward == &way.transforms.back()) break;
+    input = forward.to.node = addSpectra(forward.axis, forward.segments * forward.to.step);
+    all.push_back(forward);
   }
-  for (auto forward = there.rbegin(); forward != there.rend(); ++forward) {
-    AxisTransform inverse = *forward;
-    Shape shape = flow[input].shape;
-    shape[inverse.axis] = problem.shape()[inverse.axis];
-    inverse.to = forward->from;
-    inverse.to.node = inverse.axis == axes.front() ? output : flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+  for (std::size_t left = way.transforms.size(); left > 0; --left) {
+    const AxisTransform& forward = way.transforms[left - 1];
+    AxisTransform& inverse = all.emplace_back(forward);
+    inverse.to = forward.from;
+    inverse.to.node = left == 1 ? output : addSpectra(forward.axis, problem.shape()[forward.axis]);
     inverse.to.conjugated = true;
-    inverse.skip = dense.flipped ? padding.size[inverse.axis] - 1 : 0;
-    if (back.empty()) {
-      inverse.product = Product{spectrumOf(flow, weights, ofWeights, spectrum, turns), !dense.flipped};
+    inverse.skip = dense.flipped ? way.padding.size[forward.axis] - 1 : 0;
+    if (left == way.transforms.size()) {
+      inverse.product = Product{spectrumOf(flow, weights, way.ofWeights, way.spectrum, way.turns), !dense.flipped};
     } else {
-      inverse.from = {input, forward->to.packing, forward->to.step, true};
+      inverse.from = {input, forward.to.packing, forward.to.step, true};
     }
     input = inverse.to.node;
-    back.push_back(inverse);
   }
-  there.pop_back();
-  there.insert(there.end(), back.begin(), back.end());
-  return there;
+  return all;
 }
 
 struct Correlation {
