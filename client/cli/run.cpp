@@ -16,11 +16,11 @@
 namespace clf::client {
 namespace {
 
-std::vector<OpenArray> openInputs(const RunOptions& options, std::size_t pictureLimit) {
+std::vector<OpenArray> openInputs(const RunOptions& options, std::size_t byteLimit) {
   std::vector<OpenArray> inputs;
   for (std::size_t index = 0; index < options.inputs.size(); ++index) {
     about(options.inputs[index], [&] {
-      OpenArray& array = inputs.emplace_back(openArray(options.inputs[index], pictureLimit));
+      OpenArray& array = inputs.emplace_back(openArray(options.inputs[index], byteLimit));
       // A single --axes is meant for the first input, and for the others that it fits.
       const bool hasOwnAxes = index < options.axes.size();
       nameAxes(array, options.axes.empty() ? "" : options.axes[hasOwnAxes ? index : 0], hasOwnAxes);
@@ -49,11 +49,11 @@ std::vector<clfilter::HostInput> connect(PreparedPlan& prepared, const std::vect
 
 /// In a picture the type's maximum is white, so going between 8 and 16 bits has to scale.
 bool changesDepth(Format format, clfilterType from, clfilterType to) {
-  return format != Format::Npy && std::min(from, to) == CLFILTER_U8 && std::max(from, to) == CLFILTER_U16;
+  return isPicture(format) && std::min(from, to) == CLFILTER_U8 && std::max(from, to) == CLFILTER_U16;
 }
 
 clfilter::Layout outputLayout(clfilter::Layout layout, bool hasType, const ArrayInfo& first, Format format) {
-  if (!hasType) layout = withType(layout, format == Format::Npy ? layout.type : first.type);
+  if (!hasType) layout = withType(layout, isPicture(format) ? first.type : layout.type);
   if (changesDepth(format, first.type, layout.type)) layout.flags |= CLFILTER_LAYOUT_RESCALE;
   return layout;
 }
@@ -117,8 +117,7 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
   const PendingSave save(planOptions, plan);
   const clfilter::Layout layout =
       outputLayout(plan.outputLayout(), prepared.hasOutputType || options.type, first, format);
-  Array result{describeResult(layout, first), {}};
-  if (format == Format::Npy && inLibraryOrder(first.axes) == result.axes) result = {reordered(result, first.axes), {}};
+  Array result{inFileOrder(format, describeResult(layout, first), first), {}};
   about(options.output, [&] { checkHolds(format, result); });
   plan.setOutputLayout(0, result.strided(layout, result.axes));
 
@@ -137,12 +136,12 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
     writeNpy(options.output, result, compute);
   } else {
     result.data = inMemory(plan, compute);
-    about(options.output, [&] { writePicture(options.output, result); });
+    about(options.output, [&] { writeWhole(options.output, result); });
   }
   fmt::print("wrote {}: {}\n", options.output, summary(result));
   save.write();
   if (options.profile) printProfile(plan.profile());
-  if (format != Format::Npy) checkClipping(result, plan, compute);
+  if (isPicture(format)) checkClipping(result, plan, compute);
 }
 
 }  // namespace clf::client

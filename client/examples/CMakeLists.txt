@@ -7,5 +7,5 @@ set_target_properties(clfilter_example_boost_compute PROPERTIES CXX_STANDARD 17)
 
 if(TARGET clfilter::mpi)
   add_executable(clfilter_example_mpi mpi_npy.cpp)
-  target_link_libraries(clfilter_example_mpi PRIVATE clfilter::mpi clfilter_client_support MPI::MPI_CXX)
+  target_link_libraries(clfilter_example_mpi PRIVATE clfilter::mpi clfilter_client_files clfilter_client_support MPI::MPI_CXX)
 endif()

@@ -19,8 +19,7 @@ bool has(std::string_view axes, char axis) { return axes.find(axis) != std::stri
 /// A picture's rows, columns and channels are what they are. Only its pages may be read in another way.
 bool fits(const ArrayInfo& array, const std::string& axes) {
   if (axes.size() != array.shape.size()) return false;
-  if (array.axes.empty() || array.axes == axes) return true;
-  return array.axes[0] == 'z' && array.axes.substr(1) == axes.substr(1);
+  return array.axes.empty() || axes.ends_with(array.axes.substr(array.axes.find('y')));
 }
 
 }  // namespace
@@ -47,6 +46,12 @@ clfilter::Layout ArrayInfo::strided(clfilter::Layout layout, std::string_view or
                     : layout.strides[layout.rank - 1 - static_cast<cl_uint>(*axis - 'x')]) = stride;
   }
   return layout;
+}
+
+void checkDimensions(const std::vector<std::size_t>& shape) {
+  if (shape.empty() || shape.size() > kLibraryOrder.size()) {
+    refuse("it has {} dimensions; 1 to {} are read", shape.size(), kLibraryOrder.size());
+  }
 }
 
 std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit,
@@ -108,6 +113,9 @@ ArrayInfo describeResult(const clfilter::Layout& layout, const ArrayInfo& input)
     result.picture->colourProfile.clear();
     result.picture->cmyk = false;
   }
+  result.fitsCards = input.fitsCards;
+  const auto keepsLength = [&](char axis) { return result.length(axis) == input.length(axis); };
+  if (!std::ranges::all_of(kLibraryOrder, keepsLength)) result.fitsCards.coordinates.clear();
   return result;
 }
 

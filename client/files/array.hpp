@@ -21,6 +21,12 @@ struct PictureInfo {
   bool cmyk = false;
 };
 
+/// The lines of a FITS header that a result should have too.
+struct FitsCards {
+  std::vector<std::string> coordinates;  ///< These hold only while the pixels stay in their places.
+  std::vector<std::string> others;
+};
+
 /// Everything about an array but its elements.
 struct ArrayInfo {
   clfilterType type = CLFILTER_F32;
@@ -28,6 +34,7 @@ struct ArrayInfo {
   std::string axes;  ///< A letter of `bzyxc` for each dimension; empty until named.
   bool alpha = false;
   std::optional<PictureInfo> picture;
+  FitsCards fitsCards;
 
   /// 1 for an axis that is not there.
   [[nodiscard]] std::size_t length(char axis) const;
@@ -54,6 +61,9 @@ struct OpenArray : ArrayInfo {
   std::function<void(std::size_t offset, std::span<std::byte> to)> read;
   std::optional<std::size_t> plainOffset{};  ///< Where the elements begin in the file, if they need no conversion.
 };
+
+/// Refuses more dimensions than there are axes, and none.
+void checkDimensions(const std::vector<std::size_t>& shape);
 
 /// Refuses an array that is empty or takes more than the `limit` bytes of its `holder`; else returns its bytes.
 std::size_t checkedBytes(const std::vector<std::size_t>& shape, std::size_t elementBytes, std::size_t limit,

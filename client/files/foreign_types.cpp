@@ -57,4 +57,12 @@ Adoption adopt(std::string_view code, const Scan& scan) {
   return code == "i8" ? narrowest<std::int64_t>(scan) : narrowest<std::uint64_t>(scan);
 }
 
+void adopt(std::string_view code, Array& array) {
+  const Adoption adoption = adopt(code, [&](const auto& use) { use(array.data); });
+  Bytes data(checkedBytes(array.shape, clfilter::elementSize(adoption.type), SIZE_MAX));
+  adoption.convert(array.data, data.data());
+  array.data = std::move(data);
+  array.type = adoption.type;
+}
+
 }  // namespace clf::client

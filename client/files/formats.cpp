@@ -10,10 +10,12 @@
 #include <memory>
 #include <utility>
 
+#include "files/fits.hpp"
 #include "files/npy.hpp"
 #include "files/picture.hpp"
 #include "files/replace.hpp"
 #include "support/refuse.hpp"
+#include "support/types.hpp"
 
 namespace clf::client {
 namespace {
@@ -21,7 +23,8 @@ namespace {
 using namespace std::string_view_literals;
 using Mark = std::pair<std::string_view, Format>;
 
-constexpr std::array<Mark, 7> kMagics = {{{kNpyMagic, Format::Npy},
+constexpr std::array<Mark, 8> kMagics = {{{kNpyMagic, Format::Npy},
+                                          {"SIMPLE  ", Format::Fits},
                                           {"\x89PNG", Format::Png},
                                           {"\xff\xd8\xff", Format::Jpeg},
                                           {"II*\0"sv, Format::Tiff},
@@ -29,7 +32,10 @@ constexpr std::array<Mark, 7> kMagics = {{{kNpyMagic, Format::Npy},
                                           {"II+\0"sv, Format::Tiff},
                                           {"MM\0+"sv, Format::Tiff}}};
 
-constexpr std::array<Mark, 6> kEndings = {{{".npy", Format::Npy},
+constexpr std::array<Mark, 9> kEndings = {{{".npy", Format::Npy},
+                                           {".fits", Format::Fits},
+                                           {".fit", Format::Fits},
+                                           {".fts", Format::Fits},
                                            {".png", Format::Png},
                                            {".jpg", Format::Jpeg},
                                            {".jpeg", Format::Jpeg},
@@ -52,14 +58,22 @@ Format inputFormat(const std::string& path) {
   }
   if (start.empty()) refuse("the file is empty");
   if (start.starts_with("PK")) refuse("it is an archive, such as .npz; unpack it first");
-  refuse("it is not a .npy, PNG, JPEG or TIFF file");
+  if (start.starts_with("\x1f\x8b")) refuse("it is compressed with gzip; unpack it first");
+  refuse("it is not a .npy, FITS, PNG, JPEG or TIFF file");
 }
 
 Format available(Format format) {
-  if (format != Format::Npy && !kHavePictures) {
+  if (format == Format::Fits && !kHaveFits)
+    refuse("this clfilter was built without CFITSIO, which FITS needs; .npy works");
+  if (isPicture(format) && !kHavePictures) {
     refuse("this clfilter was built without libvips, which PNG, JPEG and TIFF need; .npy works");
   }
   return format;
+}
+
+void checkFitsType(clfilterType type) {
+  if (typeInfo(type).isComplex()) refuse("FITS has no complex numbers");
+  if (type == CLFILTER_F16) refuse("FITS has no f16; give --type f32");
 }
 
 void checkPictureType(Format format, clfilterType type) {
@@ -95,17 +109,22 @@ void checkPictureSize(Format format, const ArrayInfo& array) {
   if (std::max(array.length('x'), array.length('y') * pages) > limit) refuse("at most {} rows or columns fit", limit);
 }
 
+[[maybe_unused]] OpenArray inMemory(Array whole) {
+  const auto array = std::make_shared<const Array>(std::move(whole));
+  return {*array, false, [array](std::size_t offset, std::span<std::byte> to) {
+            std::memcpy(to.data(), &array->data[offset], to.size());
+          }};
+}
+
 }  // namespace
 
-OpenArray openArray(const std::string& path, std::size_t pictureLimit) {
-  const Format format = available(inputFormat(path));
+OpenArray openArray(const std::string& path, [[maybe_unused]] std::size_t byteLimit) {
+  [[maybe_unused]] const Format format = available(inputFormat(path));
+  if constexpr (kHaveFits) {
+    if (format == Format::Fits) return inMemory(readFits(path, byteLimit));
+  }
   if constexpr (kHavePictures) {
-    if (format != Format::Npy) {
-      const auto picture = std::make_shared<const Array>(readPicture(path, format, pictureLimit));
-      return {*picture, false, [picture](std::size_t offset, std::span<std::byte> to) {
-                std::memcpy(to.data(), &picture->data[offset], to.size());
-              }};
-    }
+    if (isPicture(format)) return inMemory(readPicture(path, format, byteLimit));
   }
   return openNpy(path);
 }
@@ -114,12 +133,22 @@ Format outputFormat(const std::string& path) {
   for (const auto& [ending, format] : kEndings) {
     if (boost::iends_with(path, ending)) return available(format);
   }
-  refuse("the name must end in .npy, .png, .jpg, .jpeg, .tif or .tiff");
+  refuse("the name must end in .npy, .fits, .fit, .fts, .png, .jpg, .jpeg, .tif or .tiff");
+}
+
+ArrayInfo inFileOrder(Format format, const ArrayInfo& result, const ArrayInfo& firstInput) {
+  if (isPicture(format)) return result;
+  if (format == Format::Fits && firstInput.picture && result.axes.ends_with("yxc")) {
+    // Programs for FITS expect colours as planes.
+    return reordered(result, result.axes.substr(0, result.axes.size() - 3) + "cyx");
+  }
+  return inLibraryOrder(firstInput.axes) == result.axes ? reordered(result, firstInput.axes) : result;
 }
 
 void checkHolds(Format format, const ArrayInfo& array) {
   if (format == Format::Npy) return;
   try {
+    if (format == Format::Fits) return checkFitsType(array.type);
     checkPictureSize(format, array);
     checkPictureChannels(format, array);
     checkPictureType(format, array.type);
@@ -128,8 +157,14 @@ void checkHolds(Format format, const ArrayInfo& array) {
   }
 }
 
-void writePicture([[maybe_unused]] const std::string& path, [[maybe_unused]] const Array& array) {
-  if constexpr (kHavePictures) replaceFile(path, encodePicture(array, outputFormat(path)));
+void writeWhole(const std::string& path, [[maybe_unused]] const Array& array) {
+  [[maybe_unused]] const Format format = outputFormat(path);
+  if constexpr (kHaveFits) {
+    if (format == Format::Fits) replaceFile(path, encodeFits(array));
+  }
+  if constexpr (kHavePictures) {
+    if (isPicture(format)) replaceFile(path, encodePicture(array, format));
+  }
 }
 
 }  // namespace clf::client

@@ -6,18 +6,24 @@
 
 namespace clf::client {
 
-enum class Format { Npy, Png, Jpeg, Tiff };
+enum class Format { Npy, Fits, Png, Jpeg, Tiff };
 
-/// Goes by the file's contents, not its name. A picture is decoded now, and may take so many bytes.
-[[nodiscard]] OpenArray openArray(const std::string& path, std::size_t pictureLimit);
+/// In a picture the type's range runs from black to white. The other formats hold mere numbers.
+[[nodiscard]] constexpr bool isPicture(Format format) { return format != Format::Npy && format != Format::Fits; }
+
+/// Goes by the file's contents, not its name. All but .npy are decoded now, and may take so many bytes.
+[[nodiscard]] OpenArray openArray(const std::string& path, std::size_t byteLimit);
 
 /// Goes by the name's ending.
 [[nodiscard]] Format outputFormat(const std::string& path);
 
+/// A result, which has its axes in the library's order, as a file of this format should hold it.
+[[nodiscard]] ArrayInfo inFileOrder(Format format, const ArrayInfo& result, const ArrayInfo& firstInput);
+
 /// Refuses an array that the format cannot hold.
 void checkHolds(Format format, const ArrayInfo& array);
 
-/// Its axes must be in the library's order.
-void writePicture(const std::string& path, const Array& array);
+/// For any format but .npy, which is written a tile at a time.
+void writeWhole(const std::string& path, const Array& array);
 
 }  // namespace clf::client

@@ -23,7 +23,6 @@ namespace clf::client {
 namespace {
 
 constexpr std::size_t kMaxHeaderBytes = 65535;
-constexpr std::size_t kMaxDimensions = 5;
 constexpr char kHostOrder = std::endian::native == std::endian::little ? '<' : '>';
 
 struct Header {
@@ -204,9 +203,7 @@ OpenArray openNpy(const std::string& path) {
   array.type = element.carrier;
   array.shape = *header.shape;
   array.fortranOrder = *header.fortranOrder;
-  if (array.shape.empty() || array.shape.size() > kMaxDimensions) {
-    refuse("it has {} dimensions; 1 to {} are read", array.shape.size(), kMaxDimensions);
-  }
+  checkDimensions(array.shape);
 
   const std::size_t size = clfilter::elementSize(array.type);
   const std::size_t bytes = checkedBytes(array.shape, size, std::numeric_limits<off_t>::max(), "a file");

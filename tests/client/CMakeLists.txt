@@ -5,10 +5,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clfilter_client_tests OBJECT ${sources})
 target_include_directories(clfilter_client_tests PRIVATE ..)
-target_link_libraries(clfilter_client_tests PRIVATE OpenCL::OpenCL Boost::headers GTest::gmock)
+target_link_libraries(clfilter_client_tests PRIVATE clfilter_client_files GTest::gmock)
 target_compile_options(clfilter_client_tests PRIVATE -O0)
-target_compile_definitions(clfilter_client_tests PRIVATE
-  $<FILTER:$<TARGET_PROPERTY:clfilter_client,COMPILE_DEFINITIONS>,INCLUDE,HAVE_VIPS>)
 clfilter_unit_per_folder(clfilter_client_tests)
 
 target_link_libraries(clfilter_tests PRIVATE clfilter_client_tests)

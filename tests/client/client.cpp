@@ -16,6 +16,8 @@ std::string between(const std::string& text, const std::string& before, const st
 
 }  // namespace
 
+std::string samplePath(const std::string& name) { return sourcePath("tests/client/samples/" + name); }
+
 std::string littleEndian(std::size_t value, int bytes) {
   std::string text;
   for (; bytes > 0; --bytes, value /= 256) text += static_cast<char>(value % 256);
@@ -56,10 +58,14 @@ ProcessResult ClientTest::run(const std::string& pipeline, Words arguments, cons
   return clientOnDevice(std::move(arguments));
 }
 
-NpyContents ClientTest::result(const std::string& pipeline, Words arguments) {
-  const ProcessResult process = run(pipeline, std::move(arguments), "result.npy");
+std::string ClientTest::written(const std::string& pipeline, Words arguments, const std::string& outputName) {
+  const ProcessResult process = run(pipeline, std::move(arguments), outputName);
   if (process.status != 0) throw std::runtime_error(process.err);
-  const std::string file = readFile(directory / "result.npy");
+  return readFile(directory / outputName);
+}
+
+NpyContents ClientTest::result(const std::string& pipeline, Words arguments) {
+  const std::string file = written(pipeline, std::move(arguments), "result.npy");
   const std::size_t start = 10 + static_cast<unsigned char>(file.at(8));
   EXPECT_EQ(start % 64, 0U);
   EXPECT_EQ(between(file, "'fortran_order': ", ","), "False");

@@ -16,6 +16,9 @@ template <typename T>
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+/// A file that make_samples.py wrote.
+[[nodiscard]] std::string samplePath(const std::string& name);
+
 [[nodiscard]] std::string littleEndian(std::size_t value, int bytes);
 
 /// A .npy file whose header is any text.
@@ -50,6 +53,8 @@ class ClientTest : public testing::Test {
   std::string save(const std::string& name, const std::string& contents);
   /// `arguments` are input paths and options.
   ProcessResult run(const std::string& pipeline, Words arguments, const std::string& outputName);
+  /// The bytes of the file that the client writes.
+  std::string written(const std::string& pipeline, Words arguments, const std::string& outputName);
   /// Runs to a .npy file and reads that. Throws if the client fails.
   NpyContents result(const std::string& pipeline, Words arguments);
   /// Expects status 1, this in the message, and the directory as it was.

@@ -65,14 +65,4 @@ std::string tiff(const std::vector<TiffPage>& pages) {
   return file;
 }
 
-std::string withSegment(const std::string& jpeg, int application, const std::string& data) {
-  return jpeg.substr(0, 2) + bigEndian(0xffe0 + application, 2) + bigEndian(data.size() + 2, 2) + data + jpeg.substr(2);
-}
-
-std::string withOrientation(const std::string& jpeg, unsigned orientation) {
-  return withSegment(jpeg, 1,
-                     "Exif" + littleEndian(0, 2) + "II" + littleEndian(42, 2) + littleEndian(8, 4) +
-                         littleEndian(1, 2) + tiffEntry(274, kShort, 1, orientation) + littleEndian(0, 4));
-}
-
 }  // namespace clf::test

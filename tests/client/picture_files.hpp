@@ -9,7 +9,7 @@ namespace clf::test {
 
 [[nodiscard]] std::string bigEndian(std::size_t value, int bytes);
 
-enum class PngColour { Gray = 0, Rgb = 2, Palette = 3, GrayAlpha = 4 };
+enum class PngColour { Gray = 0, GrayAlpha = 4 };
 
 [[nodiscard]] std::string pngChunk(const std::string& name, const std::string& data);
 /// One row of packed samples. `chunks` come before it.
@@ -25,9 +25,5 @@ struct TiffPage {
 
 /// Little-endian and uncompressed, each page's directory after its pixels.
 [[nodiscard]] std::string tiff(const std::vector<TiffPage>& pages);
-
-/// The JPEG file with an application segment put first.
-[[nodiscard]] std::string withSegment(const std::string& jpeg, int application, const std::string& data);
-[[nodiscard]] std::string withOrientation(const std::string& jpeg, unsigned orientation);
 
 }  // namespace clf::test

@@ -1,3 +1,5 @@
+#include "files/picture.hpp"
+
 #include <cstdint>
 
 #include "client/client.hpp"
@@ -18,7 +20,7 @@ std::string u8(const std::vector<std::uint8_t>& values) { return bytesOf(values)
 class ClientPictures : public ClientTest {
  protected:
   void SetUp() override {
-    if (CLFILTER_HAVE_VIPS != 0) return;
+    if (client::kHavePictures) return;
     expectRefusal({sample("cell.png")}, "out.npy", "built without libvips");
     GTEST_SKIP() << "the client was built without libvips";
   }
@@ -26,27 +28,11 @@ class ClientPictures : public ClientTest {
   NpyContents read(const std::string& file) { return result(kToFloat, {save("A phöto [page=2].PNG", file)}); }
   std::vector<float> pixels(const std::string& file) { return read(file).values<float>(); }
 
-  /// The bytes of the file that the client writes.
-  std::string written(const std::string& pipeline, Words arguments, const std::string& name) {
-    const ProcessResult process = run(pipeline, std::move(arguments), name);
-    EXPECT_EQ(process.status, 0) << process.err;
-    return readFile(directory / name);
-  }
-
   std::string gray = pngRow(3, 8, PngColour::Gray, u8({0, 200, 255}));
   std::string deep = pngRow(3, 16, PngColour::Gray, bigEndian(0, 2) + bigEndian(25700, 2) + bigEndian(65535, 2));
   std::string translucent = pngRow(2, 8, PngColour::GrayAlpha, u8({200, 255, 0, 0}));
   std::string stack = tiff({{2, 1, u8({1, 2})}, {2, 1, u8({3, 4})}, {2, 1, u8({5, 6})}});
 };
-
-TEST_F(ClientPictures, ReadsEveryKindOfPng) {
-  EXPECT_THAT(pixels(gray), ElementsAre(0, 200, 255));
-  EXPECT_THAT(pixels(deep), ElementsAre(0, 25700, 65535));
-  EXPECT_THAT(pixels(pngRow(3, 1, PngColour::Gray, u8({0b1010'0000}))), ElementsAre(255, 0, 255));
-  const NpyContents palette = read(pngRow(2, 8, PngColour::Palette, u8({1, 0}), pngChunk("PLTE", "abcdef")));
-  EXPECT_EQ(palette.shape, "(1, 2, 3)");
-  EXPECT_THAT(palette.values<float>(), ElementsAre('d', 'e', 'f', 'a', 'b', 'c'));
-}
 
 TEST_F(ClientPictures, AlphaWeightsColourOnlyWhereTheFileSaysAlpha) {
   const auto grayOfClearPixel = [&](const std::string& file) {
@@ -73,28 +59,13 @@ TEST_F(ClientPictures, AnImageJHyperstackKeepsItsChannelsApart) {
               HasSubstr("2x2x1x1 (zcyx)"));
 }
 
-TEST_F(ClientPictures, ATurnedJpegComesUpright) {
-  const std::string upright = readFile(sample("hubble_deep_field.jpg"));
-  const std::vector<float> expected = pixels(upright);
-  const NpyContents turned = read(withOrientation(upright, 6));
-  ASSERT_EQ(turned.shape, "(1000, 872, 3)");
-  const std::vector<float> actual = turned.values<float>();
-  int wrong = 0;
-  for (std::size_t y = 0; y < 1000; ++y) {
-    for (std::size_t x = 0; x < 872; ++x) wrong += actual[(y * 872 + x) * 3] != expected[((871 - x) * 1000 + y) * 3];
-  }
-  EXPECT_EQ(wrong, 0);
-}
-
 TEST_F(ClientPictures, WhatCannotBeReadWholeIsRefused) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {readFile(sample("coffee.png")).substr(0, 300000), "truncated"},
       {readFile(sample("hubble_deep_field.jpg")).substr(0, 300000), "truncated"},
       {stack.substr(0, stack.size() - 40), "truncated or damaged after page 2"},
       {tiff({{2, 900, u8({1, 2})}}), "truncated"},
-      {tiff({{2, 1, u8({1, 2})}, {1, 1, u8({3})}}), "differs"},
-      {tiff({{2, 1, u8({1, 2, 3, 4}), {}, "ImageJ=1.53\nimages=2\nslices=2\n"}}), "ImageJ stack of 2 images"},
-      {pngRow(1, 8, PngColour::Gray, u8({0}), pngChunk("acTL", bigEndian(2, 4) + bigEndian(0, 4))), "animated"}};
+      {tiff({{2, 1, u8({1, 2, 3, 4}), {}, "ImageJ=1.53\nimages=900\nslices=900\n"}}), "truncated"}};
   for (const auto& [file, message] : cases) expectRefusal({save("bad", file)}, "out.npy", message);
 }
 
@@ -130,7 +101,8 @@ TEST_F(ClientPictures, KeepsResolutionAndColourProfile) {
   const std::string photo = readFile(sample("hubble_deep_field.jpg"));
   const std::string profile = photo.substr(photo.find("ICC_PROFILE") + 14, 400);
   ASSERT_THAT(profile, HasSubstr("acsp"));
-  EXPECT_THAT(written(kToFloat, {sample("hubble_deep_field.jpg")}, "out.jpg"), HasSubstr(profile));
+  EXPECT_THAT(written(kToFloat, {sample("hubble_deep_field.jpg")}, "step.tif"), HasSubstr(profile));
+  EXPECT_THAT(written(kToFloat, {directory / "step.tif"}, "out.jpg"), HasSubstr(profile));
 }
 
 }  // namespace

@@ -18,11 +18,16 @@ void startVips() {
 
 std::string vipsComplaint() {
   const std::string errors = vips_error_buffer();
-  return errors.empty() ? "libvips gives no reason" : errors.substr(0, errors.find('\n'));
+  return errors.empty() ? "no reason is given" : errors.substr(0, errors.find('\n'));
 }
 
 void checkVips(bool succeeded) {
   if (!succeeded) refuse("{}", vipsComplaint());
+}
+
+void checkDecoded(bool succeeded) {
+  // There is no code for the cause, and sometimes no words either.
+  if (!succeeded) refuse("it is truncated, damaged or of a kind that cannot be read ({})", vipsComplaint());
 }
 
 Image owned(VipsImage* image) {

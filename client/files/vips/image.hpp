@@ -35,6 +35,9 @@ void startVips();
 /// Unless a call succeeded, refuses with that.
 void checkVips(bool succeeded);
 
+/// The same for a call that reads a file.
+void checkDecoded(bool succeeded);
+
 /// Takes over an image that a call returned, or refuses if it is null.
 [[nodiscard]] Image owned(VipsImage* image);
 

@@ -5,7 +5,7 @@
 #include "files/foreign_types.hpp"
 #include "files/picture.hpp"
 #include "files/vips/image.hpp"
-#include "files/vips/tiff_stack.hpp"
+#include "files/vips/tiff_samples.hpp"
 #include "support/refuse.hpp"
 
 namespace clf::client {
@@ -13,9 +13,8 @@ namespace {
 
 constexpr int kFirstTransposedOrientation = 5;
 
-/// libvips has no code for the cause, and sometimes no words either.
 Image loaded(VipsImage* image) {
-  if (image == nullptr) refuse("it is truncated, damaged or of a kind that libvips cannot read ({})", vipsComplaint());
+  checkDecoded(image != nullptr);
   return Image(image);
 }
 
@@ -85,45 +84,44 @@ Image upright(const Image& image) {
   return owned(vips_image_copy_memory(owned(turned).get()));
 }
 
-std::vector<std::size_t> shapeOf(const Image& image, const TiffStack& stack) {
-  std::vector<std::size_t> shape = stack.shape;
-  shape.push_back(static_cast<std::size_t>(image->Ysize) / stack.pages);
-  shape.push_back(static_cast<std::size_t>(image->Xsize));
-  if (image->Bands > 1) shape.push_back(static_cast<std::size_t>(image->Bands));
-  return shape;
+void describePages(Array& array, const Image& image, const TiffStack& stack) {
+  stack.describe(array, static_cast<std::size_t>(image->Ysize) / stack.pages, static_cast<std::size_t>(image->Xsize),
+                 static_cast<std::size_t>(image->Bands));
 }
 
 }  // namespace
 
 Array readPicture(const std::string& path, Format format, std::size_t byteLimit) {
   startVips();
+  TiffStack stack;
+  if (format == Format::Tiff) {
+    stack = inspectTiff(path);
+    if (auto samples = readTiffSamples(path, stack, byteLimit)) return std::move(*samples);
+  }
   const Image file = open(path, format);
-  const TiffStack stack = format == Format::Tiff ? inspectTiff(path) : TiffStack{};
-  if (format == Format::Png && isAnimatedPng(path)) refuse("it is animated; save the frames as pages of a TIFF");
+  if (format == Format::Png) {
+    if (isAnimatedPng(path)) refuse("it is animated; save the frames as pages of a TIFF");
+    stack.alpha = file->Bands % 2 == 0;
+  }
   if (stack.pages > 1 && vips_image_get_orientation(file.get()) != 1) refuse("its pages are stored turned or flipped");
-  if (static_cast<std::size_t>(vips_image_get_n_pages(file.get())) != stack.pages) {
-    refuse("libvips cannot read all its {} pages", stack.pages);
+  if (static_cast<std::size_t>(vips_image_get_n_pages(file.get())) != stack.images) {
+    refuse("libvips cannot read all its {} images", stack.images);
   }
   checkColourSpace(file.get());
-  const std::size_t bytes = checkedBytes(shapeOf(file, stack), VIPS_IMAGE_SIZEOF_ELEMENT(file), byteLimit);
 
   Array array;
-  array.axes = stack.axes + (file->Bands > 1 ? "yxc" : "yx");
-  if (!areValidAxes(array.axes)) refuse("it has channels both within its pages and across them");
-  array.alpha = format == Format::Png ? file->Bands % 2 == 0 : stack.alpha;
+  describePages(array, file, stack);
+  const std::size_t bytes = checkedBytes(array.shape, VIPS_IMAGE_SIZEOF_ELEMENT(file), byteLimit);
   array.picture = infoOf(file, stack.unitsPerMm);
 
   const Image image = upright(file);
   const auto* pixels = static_cast<const std::byte*>(vips_image_get_data(image.get()));
   checkVips(pixels != nullptr);
-  array.shape = shapeOf(image, stack);
+  describePages(array, image, stack);
+  array.data.assign(pixels, pixels + bytes);
   if (image->BandFmt == VIPS_FORMAT_CHAR) {
-    const Adoption adoption = adopt("i1");
-    array.type = adoption.type;
-    array.data.resize(bytes * clfilter::elementSize(array.type));
-    adoption.convert({pixels, bytes}, array.data.data());
+    adopt("i1", array);
   } else {
-    array.data.assign(pixels, pixels + bytes);
     array.type = std::ranges::find(kBandFormats, image->BandFmt, [](const auto& pair) { return pair.second; })->first;
   }
   return array;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <clfilter/clfilter.h>
+#include <fitsio.h>
+
+#include <array>
+#include <memory>
+
+namespace clf::client {
+
+struct FitsClose {
+  void operator()(fitsfile* file) const {
+    int ignored = 0;
+    fits_close_file(file, &ignored);
+  }
+};
+using FitsFile = std::unique_ptr<fitsfile, FitsClose>;
+
+/// A type as the library, a header and CFITSIO's calls name it.
+struct FitsType {
+  clfilterType type;
+  int image, element;
+};
+
+inline constexpr std::array<FitsType, 7> kFitsTypes = {{{CLFILTER_U8, BYTE_IMG, TBYTE},
+                                                        {CLFILTER_U16, USHORT_IMG, TUSHORT},
+                                                        {CLFILTER_I16, SHORT_IMG, TSHORT},
+                                                        {CLFILTER_U32, ULONG_IMG, TUINT},
+                                                        {CLFILTER_I32, LONG_IMG, TINT},
+                                                        {CLFILTER_F32, FLOAT_IMG, TFLOAT},
+                                                        {CLFILTER_F64, DOUBLE_IMG, TDOUBLE}}};
+
+[[nodiscard]] const FitsType& fitsType(clfilterType type);
+
+/// Unless the status is 0, refuses with what that means and CFITSIO's words for it.
+void checkFits(int status, const char* meaning = "it is truncated, damaged or not standard FITS");
+
+}  // namespace clf::client

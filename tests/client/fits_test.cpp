@@ -1,0 +1,82 @@
+// FITS through the client. samples_test.cpp has the kinds of file that it reads.
+#include "files/fits.hpp"
+
+#include <bit>
+#include <cstdint>
+
+#include "client/client.hpp"
+#include "client/picture_files.hpp"
+#include "files/formats.hpp"
+#include "files/picture.hpp"
+
+namespace clf::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr std::size_t kFitsBlock = 2880;
+
+client::Array readWhole(const std::string& path) {
+  const client::OpenArray open = client::openArray(path, SIZE_MAX);
+  client::Array array{open,
+                      client::Bytes(client::checkedBytes(open.shape, clfilter::elementSize(open.type), SIZE_MAX))};
+  open.read(0, array.data);
+  return array;
+}
+
+class ClientFits : public ClientTest {
+ protected:
+  void SetUp() override {
+    if (client::kHaveFits) return;
+    expectRefusal({samplePath("cube.fits")}, "out.npy", "built without CFITSIO");
+    GTEST_SKIP() << "the client was built without CFITSIO";
+  }
+};
+
+TEST_F(ClientFits, WritesTheNaturalTypeInTheFilesOrderOfRows) {
+  const std::string path = save("in.npy", npy("|u1", "(2, 3)", "\1\2\3\4\5\6"));
+  const std::string file = written(kToFloat, {path}, "!M 31 é[1].FITS");
+  ASSERT_EQ(file.size(), 2 * kFitsBlock);
+  EXPECT_THAT(file.substr(0, 400), ContainsRegex("^SIMPLE  = +T .*BITPIX  = +-32 .*NAXIS1  = +3 .*NAXIS2  = +2 "));
+  std::string values;
+  for (const float value : {1, 2, 3, 4, 5, 6}) values += bigEndian(std::bit_cast<std::uint32_t>(value), 4);
+  EXPECT_EQ(file.substr(kFitsBlock), values + std::string(kFitsBlock - values.size(), '\0'));
+}
+
+TEST_F(ClientFits, EveryTypeComesBackAsItWasWritten) {
+  for (const char* name : {"u1", "u2", "i2", "u4", "i4", "cube", "f8"}) {
+    const client::Array array = readWhole(samplePath(std::string(name) + ".fits"));
+    client::writeWhole(directory / "out.fit", array);
+    const client::Array copy = readWhole(directory / "out.fit");
+    EXPECT_TRUE(copy.type == array.type && copy.shape == array.shape && copy.data == array.data) << name;
+  }
+}
+
+TEST_F(ClientFits, KeepsTheHeaderAndTheCoordinatesWhileTheShapeStays) {
+  const auto described = AllOf(HasSubstr("OBJECT  = 'M31"), ContainsRegex("NOTE    = 'long .*CONTINUE .*end'"));
+  const auto ofStoredNumbers = ContainsRegex("BZERO|DATAMAX|CHECKSUM|DATASUM");
+  const auto placed = ContainsRegex("CTYPE1  = 'RA---TAN'.*CRPIX1  = +2.5");
+  const auto header = [&](const std::string& pipeline) {
+    return written(pipeline, {samplePath("header.fits")}, "out.fits").substr(0, kFitsBlock);
+  };
+  EXPECT_THAT(header(kToFloat), AllOf(described, placed, Not(ofStoredNumbers)));
+  EXPECT_THAT(header("crop start=1,1 | convert type=f32"), AllOf(described, Not(ContainsRegex("CTYPE|CRPIX"))));
+}
+
+TEST_F(ClientFits, APicturesColoursBecomePlanes) {
+  if (!client::kHavePictures) GTEST_SKIP() << "the client was built without libvips";
+  EXPECT_THAT(run(kToFloat, {samplePath("palette_8.png")}, "out.fits").out, HasSubstr("3x17x19 (cyx) f32"));
+}
+
+TEST_F(ClientFits, WhatDoesNotFitIsRefusedBeforeTheWork) {
+  expectRefusal({samplePath("cube.fits"), "--type", "c64"}, "out.fits", "FITS has no complex numbers");
+  expectRefusal({samplePath("cube.fits"), "--type", "f16"}, "out.fits", "--type f32");
+  EXPECT_THAT([] { std::ignore = client::openArray(samplePath("cube.fits"), 239); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("too large")));
+}
+
+}  // namespace
+}  // namespace clf::test

@@ -1,0 +1,215 @@
+"""Writes the sample files and their list, with the writers that users' files come from. README.md has the details."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import png
+import tifffile
+from astropy.io import fits
+from numpy.typing import DTypeLike, NDArray
+from PIL import Image, ImageOps
+
+Array = NDArray[Any]
+SAMPLES = Path(__file__).resolve().parent / "samples"
+# More than one TIFF tile and JPEG block each way, with a ragged edge.
+PLANE = (17, 19)
+RGB = (*PLANE, 3)
+STACK = (3, 4, 5)
+
+cases: list[str] = []
+expectations: dict[tuple[str, tuple[int, ...], bytes], str] = {}
+
+
+def noise(shape: tuple[int, ...], dtype: DTypeLike, highest: int | None = None) -> Array:
+    random = np.random.default_rng(1)
+    if np.dtype(dtype).kind == "f":
+        return random.normal(0, 100, shape).astype(dtype)
+    limits = np.iinfo(np.dtype(dtype).name)
+    return random.integers(limits.min, highest or limits.max, shape, endpoint=True).astype(dtype)
+
+
+def slopes(shape: tuple[int, ...]) -> Array:
+    """Smooth, so that JPEG keeps it, and unlike itself under any turn or flip."""
+    return np.asarray(sum(step * axis for step, axis in zip((3, 7, 20), np.indices(shape), strict=False)), np.uint8)
+
+
+def reads(name: str, axes: str, expected: Array, tolerance: float = 0) -> Path:
+    """Lists a file that must read as this array, and returns the path to write it to."""
+    expected = np.ascontiguousarray(expected)
+    key = (expected.dtype.str, expected.shape, expected.tobytes())
+    if key not in expectations:
+        expectations[key] = f"expected-{len(expectations)}.npy"
+        np.save(SAMPLES / expectations[key], expected)
+    cases.append(f"{name} {expectations[key]} {axes} {tolerance}")
+    return SAMPLES / name
+
+
+def refused(name: str, cause: str) -> Path:
+    cases.append(f"{name} refused {cause}")
+    return SAMPLES / name
+
+
+def make_png() -> None:
+    def write(path: Path, pixels: Array, **options: Any) -> None:
+        with path.open("wb") as file:
+            png.Writer(PLANE[1], PLANE[0], **options).write(file, pixels.reshape(PLANE[0], -1).tolist())
+
+    for kind, channels in {"gray": 1, "gray_alpha": 2, "rgb": 3, "rgba": 4}.items():
+        for bits, interlace in (8, True), (16, False):
+            pixels = noise((*PLANE, channels), f"u{bits // 8}").squeeze()
+            path = reads(f"{kind}_{bits}{'_interlaced' * interlace}.png", "yx" + "c" * (channels > 1), pixels)
+            write(path, pixels, greyscale=channels < 3, alpha=channels % 2 == 0, bitdepth=bits, interlace=interlace)
+    deep = noise(RGB, "u2")
+    write(reads("rgb_16_interlaced.png", "yxc", deep), deep, greyscale=False, bitdepth=16, interlace=True)
+    for bits in 1, 2, 4:
+        levels = noise(PLANE, "u1", 2**bits - 1)
+        write(reads(f"gray_{bits}.png", "yx", levels * (255 // (2**bits - 1))), levels, greyscale=True, bitdepth=bits)
+    indices = noise(PLANE, "u1", 15)
+    for name, channels, bits in ("palette_8", 3, 8), ("palette_4", 3, 4), ("palette_alpha", 4, 8):
+        palette = noise((16, channels), "u1")
+        write(reads(f"{name}.png", "yxc", palette[indices]), indices, palette=palette.tolist(), bitdepth=bits)
+    keyed = np.dstack([indices, (indices != 3) * np.uint8(255)])
+    write(reads("gray_keyed.png", "yxc", keyed), indices, greyscale=True, transparent=3)
+    gray = noise(PLANE, "u1")
+    write(reads("gray_gamma.png", "yx", gray), gray, greyscale=True, gamma=1.0)
+    frames = [Image.fromarray(frame) for frame in noise(STACK, "u1")]
+    frames[0].save(refused("animated.png", "animated"), save_all=True, append_images=frames[1:])
+
+
+def make_jpeg() -> None:
+    gray, colour, inks = slopes(PLANE), slopes(RGB), slopes((*PLANE, 4))
+    Image.fromarray(gray).save(reads("gray.jpg", "yx", gray, 2), quality=98)
+    Image.fromarray(gray).save(reads("gray_progressive.jpg", "yx", gray, 2), quality=98, progressive=True)
+    Image.fromarray(colour).save(reads("rgb_progressive.jpg", "yxc", colour, 3), quality=98, progressive=True)
+    Image.fromarray(colour).save(reads("rgb_444.jpg", "yxc", colour, 3), quality=98, subsampling=0)
+    Image.frombytes("CMYK", PLANE[::-1], inks.tobytes()).save(reads("cmyk.jpg", "yxc", inks, 3), quality=98)
+    for orientation in range(2, 9):
+        image = Image.fromarray(gray)
+        image.getexif()[274] = orientation
+        upright = np.asarray(ImageOps.exif_transpose(image))
+        image.save(reads(f"turned_{orientation}.jpg", "yx", upright, 2), quality=98, exif=image.getexif())
+
+
+def make_tiff() -> None:
+    def write(name: str, axes: str, pixels: Array, expected: Array | None = None, **options: Any) -> None:
+        options.setdefault("photometric", "rgb" if axes.endswith("c") else "minisblack")
+        tifffile.imwrite(reads(f"{name}.tif", axes, pixels if expected is None else expected), pixels, **options)
+
+    for code in "u1", "u2", "i2", "u4", "i4", "f4", "f8":
+        write(f"{code}_big_endian", "yx", noise(STACK[1:], code), byteorder=">")
+    for code, wider in ("i1", "i2"), ("f2", "f2"):
+        write(code, "yx", noise(STACK[1:], code), noise(STACK[1:], code).astype(wider))
+    write("i8", "yx", noise(STACK[1:], "i4").astype("i8"), noise(STACK[1:], "i4"))
+    write("c8_big_endian", "yx", noise(STACK[1:], "f4") * np.complex64(1 + 2j), byteorder=">")
+    gray, colour, deep = noise(PLANE, "u1"), noise(RGB, "u1"), noise(RGB, "u2")
+    write("strips", "yx", gray, rowsperstrip=5)
+    write("bigtiff", "yx", gray, bigtiff=True)
+    write("tiled", "yxc", colour, tile=(16, 16))
+    write("tiled_float_deflate", "yx", noise(PLANE, "f4"), tile=(16, 16), compression="zlib", predictor=True)
+    write("lzw_big_endian", "yxc", deep, compression="lzw", predictor=True, byteorder=">")
+    write("packbits", "yx", gray, compression="packbits")
+    write("planar", "yxc", np.moveaxis(deep, 2, 0), deep, planarconfig="separate", rowsperstrip=5)
+    write("planar_tiled", "yxc", np.moveaxis(colour, 2, 0), colour, planarconfig="separate", tile=(16, 16))
+    write("rgba", "yxc", noise((*PLANE, 4), "u1"), extrasamples=["unassalpha"])
+    faint = np.dstack([colour // 5, np.full(PLANE, 51, "u1")])
+    straight = faint * np.array([5, 5, 5, 1], "u1")
+    tifffile.imwrite(reads("rgba_premultiplied.tif", "yxc", straight, 1), faint, extrasamples=["assocalpha"])
+    write("cmyk", "yxc", noise((*PLANE, 4), "u1"), photometric="separated")
+    write("five_channels", "yxc", noise((3, 4, 5), "u2"), photometric="minisblack", planarconfig="contig")
+    write("bilevel", "yx", gray > 127, (gray > 127) * np.uint8(255))
+    write("white_is_zero", "yx", gray, 255 - gray, photometric="miniswhite")
+    write("white_is_zero_16", "yx", noise(PLANE, "u2"), 65535 - noise(PLANE, "u2"), photometric="miniswhite")
+    tifffile.imwrite(refused("u12.tif", "whole number of bytes"), noise(PLANE, "u2", 4095), bitspersample=12)
+    palette = noise((256, 3), "u1")
+    write("palette", "yxc", gray, palette[gray], photometric="palette", colormap=palette.T * np.uint16(257))
+    write("turned", "yx", gray, np.rot90(gray, -1), extratags=[(274, "H", 1, 6)])
+    Image.fromarray(slopes(RGB)).save(reads("jpeg_inside.tif", "yxc", slopes(RGB), 3), compression="jpeg", quality=98)
+    tifffile.imwrite(refused("lab.tif", "Lab"), colour, photometric="cielab")
+
+    stack = noise(STACK, "u2")
+    write("pages", "zyx", stack)
+    write("pages_tiled", "zyx", noise((2, *PLANE), "u1"), tile=(16, 16))
+    planes = noise((2, *STACK), "u1")
+    write("pages_planar", "zyxc", planes, np.moveaxis(planes, 1, 3), planarconfig="separate")
+    write("pages_4d", "bzyx", noise((2, *STACK), "u1"))
+    write("pages_one_directory", "zyx", stack, truncate=True)
+    tifffile.imwrite(refused("pages_5d.tif", "3 dimensions"), noise((2, 2, 2, 2, 5), "u1"))
+    tifffile.imwrite(refused("volume.tif", "depth"), stack, photometric="minisblack", volumetric=True)
+    write("imagej", "zyx", stack, imagej=True, byteorder=">", metadata={"axes": "ZYX"})
+    write("imagej_time", "byx", stack, imagej=True, metadata={"axes": "TYX"})
+    write("imagej_hyperstack", "bzcyx", noise((2, 3, 2, 4, 5), "f4"), imagej=True, metadata={"axes": "TZCYX"})
+    write("imagej_one_directory", "zyx", stack, imagej=True, truncate=True, byteorder=">", metadata={"axes": "ZYX"})
+    write("imagej_lookup_table", "yx", gray, imagej=True, photometric="palette", colormap=palette.T * np.uint16(256))
+    write("ome", "zyx", stack, ome=True, metadata={"axes": "ZYX"})
+    tifffile.imwrite(refused("channels.ome.tif", "OME"), noise((2, 2, 4, 5), "u1"), metadata={"axes": "ZCYX"})
+    with tifffile.TiffWriter(refused("pages_of_two_sizes.tif", "differs")) as file:
+        file.write(gray, metadata=None)
+        file.write(gray[1:], metadata=None)
+    with tifffile.TiffWriter(refused("pages_of_two_types.tif", "differs")) as file:
+        file.write(noise(PLANE, "u2"), metadata=None)
+        file.write(noise(PLANE, "i2"), metadata=None)
+
+
+def make_fits() -> None:
+    def write(name: str, stored: Array, expected: Array, tolerance: float = 0, **cards: float) -> None:
+        unit = fits.PrimaryHDU(stored)
+        unit.header.update(cards)
+        unit.writeto(reads(f"{name}.fits", "-", expected, tolerance))
+
+    plane = STACK[1:]
+    for code in "u1", "u2", "i2", "u4", "i4", "f8":
+        write(code, noise(plane, code), noise(plane, code))
+    for code, source, result in ("i1", "i1", "i2"), ("i8", "i4", "i4"), ("u8", "u4", "u4"):
+        write(code, noise(plane, source).astype(code), noise(plane, source).astype(result))
+    special = np.array([np.nan, np.inf, -np.inf, 1e-42, 1], "f4")
+    write("spectrum", special, special)
+    write("cube", noise(STACK, "f4"), noise(STACK, "f4"))
+    write("cube_4d", noise((1, *STACK), "f4"), noise((1, *STACK), "f4"))
+    counts = noise(STACK, "i2")
+    write("scaled", counts, (counts * 0.25 + 100).astype("f4"), BSCALE=0.25, BZERO=100)
+    write("scaled_far_from_zero", counts, counts / 1024 + 1e6, BSCALE=1 / 1024, BZERO=1e6)
+    write("scaled_by_integers", counts, counts.astype("i4") * -3 + 7, BSCALE=-3, BZERO=7)
+    write("scaled_32", noise(plane, "i4"), noise(plane, "i4") * 0.5, BSCALE=0.5)
+    write("scaled_float", noise(plane, "f4"), noise(plane, "f4") * 2, BSCALE=2)
+    write("blank", counts, np.where(counts == counts.min(), np.nan, counts).astype("f4"), BLANK=counts.min())
+    write("blank_unused", counts, counts, BLANK=0)
+
+    table = fits.BinTableHDU.from_columns([fits.Column("flux", "E", array=[1, 2])])
+    holed = slopes(PLANE).astype("f4") + noise(PLANE, "f4") / 100
+    holed[2, 3] = np.nan
+    for path, units in {
+        reads("extension.fits", "-", counts): [table, fits.ImageHDU(counts)],
+        reads("rice.fits.fz", "-", noise(PLANE, "u2")): [fits.CompImageHDU(noise(PLANE, "u2"))],
+        reads("quantised.fits.fz", "-", holed, 0.2): [fits.CompImageHDU(holed, quantize_method=1, dither_seed=1)],
+        refused("two_images.fits", "2 images"): [fits.ImageHDU(counts), fits.ImageHDU(counts)],
+        refused("table.fits", "no image"): [table],
+    }.items():
+        fits.HDUList([fits.PrimaryHDU(), *units]).writeto(path)
+    fits.writeto(refused("six_axes.fits", "6 dimensions"), np.zeros((1,) * 6, "u1"))
+    fits.writeto(refused("packed.fits.gz", "gzip"), counts)
+
+    sky = fits.PrimaryHDU(noise(plane, "u2"))
+    sky.header.update(OBJECT="M31", CTYPE1="RA---TAN", CRPIX1=2.5, DATAMAX=65535, NOTE="long " * 20 + "end")
+    sky.writeto(reads("header.fits", "-", noise(plane, "u2")), checksum=True)
+
+
+def make_npy() -> None:
+    array = noise(STACK, "f4")
+    for version, stored in (1, array), (2, array.astype(">f4")), (3, np.asfortranarray(array)):
+        with reads(f"version_{version}.npy", "-", array).open("wb") as file:
+            np.lib.format.write_array(file, stored, (version, 0))
+    np.savez(refused("archive.npz", "archive"), array)
+
+
+def main() -> None:
+    shutil.rmtree(SAMPLES, ignore_errors=True)
+    SAMPLES.mkdir()
+    for make in make_png, make_jpeg, make_tiff, make_fits, make_npy:
+        make()
+    (SAMPLES / "list.txt").write_text("\n".join(cases) + "\n")
+
+
+if __name__ == "__main__":
+    main()
