@@ -16,8 +16,8 @@ add_library(clfilter_test_support OBJECT ${support_sources})
 target_include_directories(clfilter_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clfilter_test_support PUBLIC OpenCL::OpenCL fmt::fmt GTest::gmock PkgConfig::FFTW)
 target_compile_options(clfilter_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(support/paths.cpp PROPERTIES
-  COMPILE_DEFINITIONS "CLFILTER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLFILTER_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+set(path_definitions CLFILTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLFILTER_BUILD_DIR="${PROJECT_BINARY_DIR}")
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS "${path_definitions}")
 clfilter_unit_per_folder(clfilter_test_support)
 
 add_executable(clfilter_tests ${sources})

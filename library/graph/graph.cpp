@@ -10,6 +10,27 @@ namespace clf {
 namespace {
 
 constexpr std::size_t maxNodes = std::size_t{1} << 16;
+/// A few words of text can ask for a million weights.
+constexpr std::size_t maxWeights = std::size_t{1} << 25;
+
+std::size_t weightCount(const Primitive& primitive) {
+  if (const auto* table = std::get_if<Table>(&primitive)) return table->values->size();
+  if (const auto* rank = std::get_if<Rank>(&primitive)) return rank->footprint.size();
+  if (const auto* gather = std::get_if<Gather>(&primitive)) return gather->taps.size();
+  if (const auto* arc = std::get_if<ArcGather>(&primitive)) return arc->angles.size();
+  std::size_t count = 0;
+  if (const auto* separable = std::get_if<Separable>(&primitive)) {
+    for (const Dim axis : spatialDims) count += separable->taps[axis].size();
+  }
+  return count;
+}
+
+void checkSize(const Dataflow& flow) {
+  if (flow.size() > maxNodes) reject("a plan holds at most {} values and operations in all its stages", maxNodes);
+  std::size_t weights = 0;
+  for (NodeId id = 0; id < flow.size(); ++id) weights += weightCount(flow[id].primitive);
+  if (weights > maxWeights) reject("a plan holds at most {} weights in all its stages", maxWeights);
+}
 
 Layout resolvedInput(const Layout& layout) {
   if (layout.rescale) reject("CLFILTER_LAYOUT_RESCALE is for outputs; an input states its scale by white");
@@ -188,7 +209,7 @@ void Graph::lower(ValueId id) {
   const auto lowerStage = [&] {
     flow_.beginStage(id);
     value.node = stage.filter->lower({flow_, inputs, stage.parameters, first.white, first.alpha, layouts});
-    if (flow_.size() > maxNodes) reject("a plan holds at most {} values and operations in all its stages", maxNodes);
+    checkSize(flow_);
   };
   inStage(*stage.filter, lowerStage);
   const auto fuses = [&](NodeId input) { return isPointwise(flow_[input].primitive); };
