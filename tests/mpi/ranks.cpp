@@ -104,6 +104,8 @@ ProcessResult mpirun(int ranks, std::vector<std::string> command, Environment en
                       {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
                       {"OMPI_MCA_oob_tcp_if_include", "lo"},
                       {"MPIEXEC_TIMEOUT", "1100"}});
+  // Otherwise the launcher loads OpenCL, and some loaders then cut short the list of drivers that it passes on.
+  environment.insert({"HWLOC_COMPONENTS", "-opencl"});
   // So that one rank's compiling serves the others.
   environment.insert({{"CLFILTER_CACHE", "on"}, {"CLFILTER_CACHE_DIR", buildPath("tests/caches/mpi")}});
   return runProcess(std::move(command), environment);

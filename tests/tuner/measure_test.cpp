@@ -144,8 +144,8 @@ TEST(SmallDevice, GetsTunedSolversAndExcerptsThatKeepThem) {
       EXPECT_THAT(std::string(decision.solver), testing::EndsWith("_gpu"));
       const Excerpt excerpt(survey.flow, decision.node, 30000);
       EXPECT_EQ(excerpt.elements() > 30000, std::string_view(workload.pipeline) == "rfft");
-      EXPECT_EQ(surveyPlan(excerpt.graph(), facts, {{std::string(decision.solver)}}).decisions.back().solver,
-                decision.solver);
+      const Survey again = surveyPlan(excerpt.graph(), facts, {{std::string(decision.solver)}});
+      EXPECT_EQ(std::ranges::find(again.decisions, excerpt.node(), &Decision::node)->solver, decision.solver);
     }
     for (const Launch& launch : survey.schedule.launches) {
       EXPECT_LE(launch.groupSize, facts.maxGroupSize);
