@@ -28,13 +28,16 @@ target_precompile_headers(clfilter_tests PRIVATE <gmock/gmock.h> <fmt/format.h>)
 clfilter_unit_per_folder(clfilter_tests)
 
 # PoCL takes a second to read its library of functions for each new context, so tests share processes.
-set(shards 16)
-foreach(shard RANGE 1 ${shards})
-  math(EXPR index "${shard} - 1")
-  add_test(NAME Shard.${shard} COMMAND clfilter_tests)
-  set_tests_properties(Shard.${shard} PROPERTIES
-    TIMEOUT 1200 COST 1 ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
-endforeach()
+function(add_shards name shards filter)
+  foreach(shard RANGE 1 ${shards})
+    math(EXPR index "${shard} - 1")
+    add_test(NAME ${name}.${shard} COMMAND clfilter_tests --gtest_filter=${filter})
+    set_tests_properties(${name}.${shard} PROPERTIES
+      TIMEOUT 1200 COST 1 ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index};${ARGN}")
+  endforeach()
+endfunction()
+add_shards(Shard 12 -*_gpu*)
+add_shards(GpuSchedules 6 *_gpu* CLFILTER_TEST_UNOPTIMISED=1)
 
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})

@@ -67,7 +67,8 @@ case $1 in
   find_package) with_cmake -DCMAKE_PREFIX_PATH="$prefix" -DWANTED="$VERSION" ;;
   pkg_config) with_pkg_config "$prefix" ;;
   fetch_content)
-    command -v git || exit 77
+    # It builds the whole library again.
+    ((${CLFILTER_TEST_ROUNDS:-1} > 1)) && command -v git || exit 77
     # A repository of the files as they are now, since the checkout may have changes or be no repository.
     repository=$consumer/clfilter.git
     git init --quiet --bare --initial-branch=main "$repository"

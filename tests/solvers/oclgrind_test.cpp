@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <span>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -67,7 +68,8 @@ TEST_P(Oclgrind, FindsNoFault) {
   };
   Random random;
   for (int round = 0; round < rounds(); ++round) {
-    for (const auto& [variant, axes] : cases) {
+    // The last, with its tall window, takes longer than all the others.
+    for (const auto& [variant, axes] : std::span(cases).first(cases.size() - (rounds() > 1 ? 0 : 1))) {
       Trial trial = drawTrial(variant, axes, 1, random);
       // Without guards, a stray read falls outside the buffer, where Oclgrind sees it.
       for (Storage* storage : {&trial.job.inputs[0].storage, &*trial.job.outputs[0].storage}) {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <clfilter/clfilter.hpp>
+#include <cstdlib>
 #include <deque>
 #include <stdexcept>
 
 #include "support/device.hpp"
-#include "support/environment.hpp"
 #include "support/host_harness.hpp"
 #include "support/random.hpp"
 
@@ -65,9 +65,11 @@ std::vector<clfilterBuffer> buffersOf(const std::vector<Binding>& bindings) {
 }
 
 /// PoCL 3 takes longer to optimise a GPU schedule than all the rest of its test, for a device that never chooses it.
-/// PoCL 5 aborts on some kernels without its optimiser.
-bool isNotWorthOptimising(const Job& job) {
-  return rounds() == 1 && job.solver.ends_with("_gpu") && deviceName(testDevice().id()).starts_with("pthread-");
+/// It keeps a flag for the rest of the process, so only processes of such tests may ask for this. PoCL 5 aborts on some
+/// kernels without its optimiser.
+void spareTheOptimiser() {
+  if (std::getenv("CLFILTER_TEST_UNOPTIMISED") == nullptr || rounds() > 1) return;
+  if (deviceName(testDevice().id()).starts_with("pthread-")) setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable", 1);
 }
 
 std::vector<void*> addressesOf(const std::vector<Binding>& bindings) {
@@ -89,8 +91,7 @@ class Runner {
 
   Outcome run() {
     const Device& device = testDevice();
-    std::optional<ScopedVariable> flags;
-    if (isNotWorthOptimising(job_)) flags.emplace("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable");
+    spareTheOptimiser();
     plan_.bake(device.queue());
     Outcome outcome{{}, plan_.scratchSize(device.id()), plan_.describe(device.id())};
     Memory& scratch = memories_.emplace_back("the scratch", outcome.scratchBytes + scratchGuardBytes, readPoison);
