@@ -42,7 +42,8 @@ TEST_F(ClientFits, WritesTheNaturalTypeInTheFilesOrderOfRows) {
   ASSERT_EQ(file.size(), 2 * kFitsBlock);
   EXPECT_THAT(file.substr(0, 400), ContainsRegex("^SIMPLE  = +T .*BITPIX  = +-32 .*NAXIS1  = +3 .*NAXIS2  = +2 "));
   std::string values;
-  for (const float value : {1, 2, 3, 4, 5, 6}) values += bigEndian(std::bit_cast<std::uint32_t>(value), 4);
+  for (const float value : {1.0F, 2.0F, 3.0F, 4.0F, 5.0F, 6.0F})
+    values += bigEndian(std::bit_cast<std::uint32_t>(value), 4);
   EXPECT_EQ(file.substr(kFitsBlock), values + std::string(kFitsBlock - values.size(), '\0'));
 }
 
