@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <fstream>
 #include <string_view>
+#include <tuple>
 
 #include "files/foreign_types.hpp"
 #include "files/picture.hpp"
@@ -12,11 +13,7 @@ namespace clf::client {
 namespace {
 
 constexpr int kFirstTransposedOrientation = 5;
-
-Image loaded(VipsImage* image) {
-  checkDecoded(image != nullptr);
-  return Image(image);
-}
+constexpr int kStripRows = 16;
 
 /// Reads only the header. The loaders are called by name, so that no part of the path is taken for an option.
 Image open(const std::string& path, Format format) {
@@ -31,7 +28,8 @@ Image open(const std::string& path, Format format) {
   } else {
     status = vips_tiffload(path.c_str(), &image, "access", access, "fail_on", VIPS_FAIL_ON_ERROR, "n", -1, nullptr);
   }
-  return loaded(status == 0 ? image : nullptr);
+  checkDecoded(status == 0);
+  return Image(image);
 }
 
 /// An animation's control chunk comes before the pixels, of which libvips would read only the first frame's.
@@ -75,13 +73,32 @@ PictureInfo infoOf(const Image& image, double unitsPerMm) {
   return info;
 }
 
-/// Decodes every pixel.
-Image upright(const Image& image) {
-  Image decoded = loaded(vips_image_copy_memory(image.get()));
-  if (vips_image_get_orientation(decoded.get()) == 1) return decoded;
+/// Decodes on this thread: libvips's own threads can lose an error in the last rows, and leave those black.
+Bytes decode(const Image& image) {
+  const std::unique_ptr<VipsRegion, void (*)(gpointer)> region(vips_region_new(image.get()), g_object_unref);
+  checkVips(region != nullptr);
+  const std::size_t rowBytes = VIPS_IMAGE_SIZEOF_LINE(image);
+  Bytes pixels;
+  pixels.reserve(rowBytes * static_cast<std::size_t>(image->Ysize));
+  for (int top = 0; top < image->Ysize; top += kStripRows) {
+    const VipsRect strip{0, top, image->Xsize, std::min(kStripRows, image->Ysize - top)};
+    checkDecoded(vips_region_prepare(region.get(), &strip) == 0);
+    for (int y = top; y < top + strip.height; ++y) {
+      const auto* row = static_cast<const std::byte*>(static_cast<const void*>(VIPS_REGION_ADDR(region, 0, y)));
+      pixels.insert(pixels.end(), row, row + rowBytes);
+    }
+  }
+  return pixels;
+}
+
+/// A view of the file's decoded pixels, turned as the file says.
+Image upright(const Image& file, const Bytes& pixels) {
+  const Image stored = owned(
+      vips_image_new_from_memory(pixels.data(), pixels.size(), file->Xsize, file->Ysize, file->Bands, file->BandFmt));
+  vips_image_set_int(stored.get(), VIPS_META_ORIENTATION, vips_image_get_orientation(file.get()));
   VipsImage* turned = nullptr;
-  checkVips(vips_autorot(decoded.get(), &turned, nullptr) == 0);
-  return owned(vips_image_copy_memory(owned(turned).get()));
+  checkVips(vips_autorot(stored.get(), &turned, nullptr) == 0);
+  return owned(turned);
 }
 
 void describePages(Array& array, const Image& image, const TiffStack& stack) {
@@ -111,18 +128,20 @@ Array readPicture(const std::string& path, Format format, std::size_t byteLimit)
 
   Array array;
   describePages(array, file, stack);
-  const std::size_t bytes = checkedBytes(array.shape, VIPS_IMAGE_SIZEOF_ELEMENT(file), byteLimit);
+  std::ignore = checkedBytes(array.shape, VIPS_IMAGE_SIZEOF_ELEMENT(file), byteLimit);
   array.picture = infoOf(file, stack.unitsPerMm);
 
-  const Image image = upright(file);
-  const auto* pixels = static_cast<const std::byte*>(vips_image_get_data(image.get()));
-  checkVips(pixels != nullptr);
-  describePages(array, image, stack);
-  array.data.assign(pixels, pixels + bytes);
-  if (image->BandFmt == VIPS_FORMAT_CHAR) {
+  array.data = decode(file);
+  if (vips_image_get_orientation(file.get()) != 1) {
+    const Bytes stored = std::move(array.data);
+    const Image turned = upright(file, stored);
+    describePages(array, turned, stack);
+    array.data = decode(turned);
+  }
+  if (file->BandFmt == VIPS_FORMAT_CHAR) {
     adopt("i1", array);
   } else {
-    array.type = std::ranges::find(kBandFormats, image->BandFmt, [](const auto& pair) { return pair.second; })->first;
+    array.type = std::ranges::find(kBandFormats, file->BandFmt, [](const auto& pair) { return pair.second; })->first;
   }
   return array;
 }
