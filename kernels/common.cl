@@ -15,7 +15,13 @@
 #endif
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-#define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
+// Intel's CPU compiler crashes on some loops that it is told to vectorise.
+#ifdef __INTEL_LLVM_COMPILER
+#define LOOP_HINT(text)
+#else
+#define LOOP_HINT(text) _Pragma(text)
+#endif
+#define VECTORISED LOOP_HINT("clang loop vectorize(assume_safety)")
 // OpenCL's own prefetch does nothing on CPU runtimes, nor on NVIDIA's.
 #if ON_CPU
 #define EXPECT(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)

@@ -10,27 +10,49 @@
     return (To)as_##Bits(v + MAGIC);                             \
   }
 
-#define TO_WIDE_INTEGER(To, From, LOWEST, HIGHEST)                                         \
+// Nor do a CPU runtime's rint and vstore_half. From WHOLE on, a type holds only whole numbers.
+#if ON_CPU
+#define ROUNDED(v, WHOLE) ((v >= WHOLE) | (v <= -WHOLE) ? v : v < 0 ? (v - WHOLE) + WHOLE : (v + WHOLE) - WHOLE)
+#else
+#define ROUNDED(v, WHOLE) rint(v)
+#endif
+
+#if ON_CPU && !defined(DOUBLE)
+INLINE ushort halfBits(float v) {
+  const uint size = as_uint(v) & 0x7fffffff;
+  const uint subnormal = as_uint(as_float(size) + 0.5f) - as_uint(0.5f);
+  const uint normal = (size - ((127 - 15) << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+  const uint beyond = size > as_uint(INFINITY) ? 0x7e00 | (size >> 13 & 0x1ff) : 0x7c00;
+  return (as_uint(v) >> 16 & 0x8000) | (size < as_uint(0x1p-14f)  ? subnormal
+                                        : size < as_uint(0x1p16f) ? normal
+                                                                  : beyond);
+}
+#define STORE_HALF(v, space, pointer) *(space ushort*)(pointer) = halfBits(v)
+#else
+#define STORE_HALF(v, space, pointer) vstore_half_rte(v, 0, pointer)
+#endif
+
+#define TO_WIDE_INTEGER(To, From, WHOLE, LOWEST, HIGHEST)                                  \
   INLINE To To##_from_##From(From v) {                                                     \
-    v = rint(v);                                                                           \
+    v = ROUNDED(v, WHOLE);                                                                 \
     return v != v ? 0 : v >= (From)HIGHEST ? HIGHEST : v <= (From)LOWEST ? LOWEST : (To)v; \
   }
 
-#define CONVERSIONS_FROM(From, Bits, MAGIC)                 \
+#define CONVERSIONS_FROM(From, Bits, MAGIC, WHOLE)          \
   TO_SMALL_INTEGER(uchar, From, Bits, MAGIC, 0, 255)        \
   TO_SMALL_INTEGER(ushort, From, Bits, MAGIC, 0, 65535)     \
   TO_SMALL_INTEGER(short, From, Bits, MAGIC, -32768, 32767) \
-  TO_WIDE_INTEGER(uint, From, 0U, UINT_MAX)                 \
-  TO_WIDE_INTEGER(int, From, INT_MIN, INT_MAX)              \
+  TO_WIDE_INTEGER(uint, From, WHOLE, 0U, UINT_MAX)          \
+  TO_WIDE_INTEGER(int, From, WHOLE, INT_MIN, INT_MAX)       \
   INLINE float half_from_##From(From v) {                   \
     ushort bits;                                            \
-    vstore_half_rte(v, 0, (half*)&bits);                    \
+    STORE_HALF(v, private, (half*)&bits);                   \
     return vload_half(0, (const half*)&bits);               \
   }
 
-CONVERSIONS_FROM(float, int, 0x1.8p23f)
+CONVERSIONS_FROM(float, int, 0x1.8p23f, 0x1p23f)
 #ifdef DOUBLE
-CONVERSIONS_FROM(double, long, 0x1.8p52)
+CONVERSIONS_FROM(double, long, 0x1.8p52, 0x1p52)
 #endif
 
 #ifdef __NV_CL_C_VERSION

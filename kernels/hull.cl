@@ -2,7 +2,6 @@
 // forwards and then backwards, and two that lower, looking backwards and then forwards.
 
 #define PASSES 8
-#define HULL_RADIUS 6
 #define RAISES(pass) ((pass) < 4)
 #define LOOKS(pass) ((pass) < 2 || (pass) >= 6 ? 1 : -1)
 

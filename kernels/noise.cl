@@ -2,7 +2,7 @@
 
 // A draw is one long chain of multiplications, so a CPU's loops work on two vectors at a time.
 #undef VECTORISED
-#define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
+#define VECTORISED LOOP_HINT("clang loop vectorize(assume_safety) interleave_count(2)")
 
 typedef struct {
   uint first, second;
@@ -38,19 +38,19 @@ INLINE float normalFrom(const Draw* draw) {
   return quickSqrt(2 * M_LN2_F * halvings(draw->first)) * sine;
 }
 
-INLINE float uniformNoise(Index number, uint seed) {
+INLINE float uniformNoise(ulong number, uint seed) {
   Draw draw;
   philox(&draw, number, seed);
   return evenFraction(draw.first);
 }
 
-INLINE float normalNoise(Index number, uint seed) {
+INLINE float normalNoise(ulong number, uint seed) {
   Draw draw;
   philox(&draw, number, seed);
   return normalFrom(&draw);
 }
 
-INLINE float laplaceNoise(Index number, uint seed) {
+INLINE float laplaceNoise(ulong number, uint seed) {
   Draw draw;
   philox(&draw, number, seed);
   return as_float(as_uint(M_LN2_F * halvings(draw.first)) | (draw.second & 0x80000000U));
@@ -87,7 +87,7 @@ INLINE float largePoisson(float mean, float normal) {
 }
 
 // A negative mean counts as 0.
-INLINE float poissonNoise(Index number, uint seed, float mean) {
+INLINE float poissonNoise(ulong number, uint seed, float mean) {
   Draw draw;
   philox(&draw, number, seed);
   const float small = smallPoisson(mean > 0 ? mean : 0, fineFraction(draw.first));

@@ -42,7 +42,7 @@ INLINE void resampleColumns(const Io* io, const Tile* tile, Index output, int le
   const int ringRows = io->args->ringRows;
   const Index first = boundsAlong(io, firstOf(output)), end = boundsAlong(io, endOf(output));
   // The rows that the next output adds are fetched meanwhile.
-  const Index endOfNext = min(boundsAlong(io, endOf(min(output + 1, tile->endRow - 1))), end + 4);
+  const Index endOfNext = min((Index)boundsAlong(io, endOf(min(output + 1, tile->endRow - 1))), end + 4);
   for (Index start = first; start < end; start += ringRows) {
     const int count = min((Index)ringRows, end - start);
     const Vector* rows[MOST_RING_ROWS];

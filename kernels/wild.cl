@@ -2,6 +2,7 @@
 // takes such wild values as 0, and raises an alarm. Only then do wild_marks and wild_sums find what they add to each
 // output, which the last transform adds as it stores.
 
+// The bound is `leastWild` of solvers/fourier/wild_values.hpp.
 INLINE bool isWild(Work value) { return !(fabs(value) < 0x1p64f); }
 
 // What a window holds at worst.

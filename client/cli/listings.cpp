@@ -152,7 +152,8 @@ void printFilterReference() {
       "# Filter reference\n\n`clfilter filters --markdown` writes this page from the library's catalogue. A filter "
       "takes "
       "one input unless its\nsection says otherwise. Numbers for each axis go slowest axis first.\n\n{}\n"
-      "\n## Shared parameters\n",
+      "\n## Shared parameters\n\nThese hold where a filter links to them. Its own table may give a name another "
+      "meaning.\n",
       fmt::join(links, ",\n"));
   const std::vector<Json> shared = sharedParameters(filters);
   printParameterTable(shared);

@@ -18,7 +18,7 @@ clfilter::Layout inputLayout(const ShapeOptions& options) {
 
 /// The output has the inputs' type, unless a plan file names another, or real numbers turn into complex ones or back.
 clfilter::Plan bakedPlan(const Workbench& workbench, const PlanOptions& planOptions, const ShapeOptions& options) {
-  auto [plan, inputs, hasOutputType] = workbench.plan(std::vector(options.inputs, inputLayout(options)));
+  auto [plan, hasOutputType] = workbench.plan(std::vector(options.inputs, inputLayout(options)));
   const PendingSave save(planOptions, plan);
   const clfilter::Layout natural = plan.outputLayout();
   if (!hasOutputType && typeInfo(natural.type).isComplex() == typeInfo(options.type).isComplex()) {
@@ -47,7 +47,7 @@ void bench(const PlanOptions& planOptions, const ShapeOptions& options, bool jso
   }
   const std::size_t inputBytes = checkedBytes(lengths, clfilter::elementSize(options.type), workbench.maxBufferBytes());
   const clfilter::Plan plan = bakedPlan(workbench, planOptions, options);
-  const std::size_t outputBytes = plan.outputLayout().packedBytes();
+  const std::size_t outputBytes = plan.outputLayout().bytes();
 
   std::vector<clfilter::Buffer> inputs;
   for (unsigned seed = 1; seed <= options.inputs; ++seed) {

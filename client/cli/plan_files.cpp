@@ -28,24 +28,18 @@ clfilter::Plan parse(cl_context context, const PlanOptions& options) {
   }
 }
 
-/// Returns their values.
-std::vector<clfilter::Value> fitInputs(clfilter::Plan& plan, const nlohmann::json& values,
-                                       const std::vector<clfilter::Layout>& inputs) {
+void fitInputs(clfilter::Plan& plan, const std::vector<clfilter::Layout>& inputs) {
+  const std::vector<clfilter::Value> values = plan.inputs();
+  if (values.size() != inputs.size()) {
+    refuse("the plan takes {} input{}, not {}", values.size(), values.size() == 1 ? "" : "s", inputs.size());
+  }
   std::vector<std::pair<clfilter::Value, clfilter::Layout>> changes;
-  for (clfilter::Value value = 0; value < values.size(); ++value) {
-    if (values[value].contains("input")) changes.emplace_back(value, plan.valueLayout(value));
-  }
-  if (changes.size() != inputs.size()) {
-    refuse("the plan takes {} input{}, not {}", changes.size(), changes.size() == 1 ? "" : "s", inputs.size());
-  }
-  std::vector<clfilter::Value> fitted;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    fitted.push_back(changes[index].first);
-    const clfilter::Layout saved = std::exchange(changes[index].second, inputs[index]);
-    if (saved.type == inputs[index].type) changes[index].second.white = saved.white;
+    const clfilter::Layout saved = plan.valueLayout(values[index]);
+    clfilter::Layout& layout = changes.emplace_back(values[index], inputs[index]).second;
+    if (saved.type == layout.type) layout.white = saved.white;
   }
   plan.setInputLayouts(changes);
-  return fitted;
 }
 
 PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
@@ -57,7 +51,7 @@ PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std:
 
     const clfilter::Layout saved = plan.outputLayout();
     plan.resetOutputLayout(0);
-    std::vector<clfilter::Value> values = fitInputs(plan, file.at("values"), inputs);
+    fitInputs(plan, inputs);
     const bool hasOutputType = outputs.front().contains("layout");
     if (hasOutputType) {
       clfilter::Layout layout = withType(plan.outputLayout(), saved.type);
@@ -65,16 +59,8 @@ PreparedPlan loadPlan(cl_context context, const PlanOptions& options, const std:
       layout.flags |= saved.flags & CLFILTER_LAYOUT_RESCALE;
       plan.setOutputLayout(0, layout);
     }
-    return PreparedPlan{std::move(plan), std::move(values), hasOutputType};
+    return PreparedPlan{std::move(plan), hasOutputType};
   });
-}
-
-PreparedPlan pipelinePlan(cl_context context, const std::string& pipeline,
-                          const std::vector<clfilter::Layout>& inputs) {
-  PreparedPlan prepared{clfilter::Plan(context), {}};
-  for (const clfilter::Layout& input : inputs) prepared.inputs.push_back(prepared.plan.addInput(input));
-  prepared.plan.addOutput(prepared.plan.addPipeline(pipeline, prepared.inputs));
-  return prepared;
 }
 
 }  // namespace
@@ -92,7 +78,7 @@ std::string readJsonText(const std::string& path, std::string_view kind) {
 
 PreparedPlan preparePlan(cl_context context, const PlanOptions& options, const std::vector<clfilter::Layout>& inputs) {
   PreparedPlan prepared =
-      options.planFile.empty() ? pipelinePlan(context, options.pipeline, inputs) : loadPlan(context, options, inputs);
+      options.planFile.empty() ? PreparedPlan{{context, options.pipeline, inputs}} : loadPlan(context, options, inputs);
   if (options.precision) prepared.plan.setOption("precision", *options.precision);
   if (options.solver) prepared.plan.setOption("solver", *options.solver);
   return prepared;

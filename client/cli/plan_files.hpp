@@ -11,7 +11,6 @@ namespace clf::client {
 /// A plan with one output.
 struct PreparedPlan {
   clfilter::Plan plan;
-  std::vector<clfilter::Value> inputs;
   bool hasOutputType = false;  ///< Otherwise the output has its natural layout.
 };
 

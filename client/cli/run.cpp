@@ -30,20 +30,20 @@ std::vector<OpenArray> openInputs(const RunOptions& options, std::size_t byteLim
 }
 
 /// Tells the plan how the elements lie in the files, and gives the ways to read them.
-std::vector<clfilter::HostInput> connect(PreparedPlan& prepared, const std::vector<OpenArray>& inputs,
+std::vector<clfilter::HostInput> connect(clfilter::Plan& plan, const std::vector<OpenArray>& inputs,
                                          const std::vector<std::string>& paths) {
   std::vector<std::pair<clfilter::Value, clfilter::Layout>> layouts;
   std::vector<clfilter::HostInput> readers;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     const OpenArray& array = inputs[index];
     const std::string order = array.fortranOrder ? std::string(array.axes.rbegin(), array.axes.rend()) : array.axes;
-    const clfilter::Value value = prepared.inputs[index];
-    layouts.emplace_back(value, array.strided(prepared.plan.valueLayout(value), order));
+    const clfilter::Value value = plan.inputs()[index];
+    layouts.emplace_back(value, array.strided(plan.valueLayout(value), order));
     readers.emplace_back([&array, &path = paths[index]](cl_long offset, std::size_t bytes, void* tile) {
       about(path, [&] { array.read(static_cast<std::size_t>(offset), {static_cast<std::byte*>(tile), bytes}); });
     });
   }
-  prepared.plan.setInputLayouts(layouts);
+  plan.setInputLayouts(layouts);
   return readers;
 }
 
@@ -81,7 +81,7 @@ void writeNpy(const std::string& path, const ArrayInfo& result, const Compute& c
 }
 
 Bytes inMemory(const clfilter::Plan& plan, const Compute& compute) {
-  Bytes data(plan.outputLayout().packedBytes());
+  Bytes data(plan.outputLayout().bytes());
   compute(data.data());
   return data;
 }
@@ -89,7 +89,7 @@ Bytes inMemory(const clfilter::Plan& plan, const Compute& compute) {
 void checkClipping(const Array& result, clfilter::Plan& plan, const Compute& compute) {
   try {
     warnIfClipped(result, [&] {
-      clfilter::Layout unclipped = plan.outputLayout();
+      clfilter::Layout unclipped = plan.outputLayout().resolved();
       unclipped.type = CLFILTER_F32;
       plan.setOutputLayout(0, unclipped);
       return inMemory(plan, compute);
@@ -123,7 +123,7 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
 
   if (options.profile) plan.setOption("profile", "on");
 
-  const Compute compute = [&, readers = connect(prepared, inputs, options.inputs)](const clfilter::HostOutput& output) {
+  const Compute compute = [&, readers = connect(plan, inputs, options.inputs)](const clfilter::HostOutput& output) {
     ProgressBar bar;
     const auto progress = [&](double done) {
       bar.show(done);

@@ -49,7 +49,7 @@ void checkIo(int code, const std::string& path) {
 struct FileSlab {
   FileSlab(const ArrayInfo& array, char axis, std::size_t headerBytes)
       : slab(clfilterEvenSlab(array.length(axis), rank, ranks)) {
-    const std::size_t sliceBytes = array.layout().packedBytes() / array.length(axis);
+    const std::size_t sliceBytes = array.layout().bytes() / array.length(axis);
     offset = headerBytes + slab.start * sliceBytes;
     data.resize(slab.count * sliceBytes);
     slab.data = data.data();

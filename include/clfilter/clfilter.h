@@ -28,17 +28,18 @@ typedef cl_uint clfilterValue;
 /* CLFILTER_SUCCESS, an OpenCL error (negative) or one of the following (positive). */
 typedef cl_int clfilterStatus;
 #define CLFILTER_SUCCESS 0
-#define CLFILTER_DEVICE_MISMATCH 1   /* the plan is not baked for this device */
-#define CLFILTER_CONTEXT_MISMATCH 2  /* a queue, buffer or event belongs to another context */
-#define CLFILTER_DEVICE_NO_DOUBLE 3  /* the plan needs double precision and the device has none */
-#define CLFILTER_BUFFER_TOO_SMALL 4  /* a layout reaches outside its buffer, or the scratch is short */
-#define CLFILTER_BUFFER_OVERLAP 5    /* an output or the scratch shares bytes with another buffer */
-#define CLFILTER_INVALID_PLAN 6      /* not a live plan, or a plan without outputs */
-#define CLFILTER_INVALID_PARAMETER 7 /* a bad argument, layout, filter parameter, pipeline text or plan file */
-#define CLFILTER_BUILD_FAILED 8      /* the device's compiler failed; the message holds its log */
-#define CLFILTER_UNSUPPORTED 9       /* a valid request that this library or device cannot serve */
-#define CLFILTER_INTERNAL_ERROR 10   /* a fault in clfilter itself */
-#define CLFILTER_CANCELLED 11        /* the caller's progress function ended a tiled run */
+#define CLFILTER_DEVICE_MISMATCH 1      /* the plan is not baked for this device */
+#define CLFILTER_CONTEXT_MISMATCH 2     /* a queue, buffer or event belongs to another context */
+#define CLFILTER_DEVICE_NO_DOUBLE 3     /* the plan needs double precision and the device has none */
+#define CLFILTER_BUFFER_TOO_SMALL 4     /* a layout reaches outside its buffer, or the scratch is short */
+#define CLFILTER_BUFFER_OVERLAP 5       /* an output or the scratch shares bytes with another buffer */
+#define CLFILTER_INVALID_PLAN 6         /* not a live plan, or one without the outputs or profile asked for */
+#define CLFILTER_INVALID_PARAMETER 7    /* a bad argument, layout, filter parameter, pipeline text or plan file */
+#define CLFILTER_BUILD_FAILED 8         /* the device's compiler failed; the message holds its log */
+#define CLFILTER_UNSUPPORTED 9          /* a valid request that this library or device cannot serve */
+#define CLFILTER_INTERNAL_ERROR 10      /* a fault in clfilter itself */
+#define CLFILTER_CANCELLED 11           /* the caller's progress function ended a tiled run */
+#define CLFILTER_FIRST_USER_STATUS 1000 /* from here on they are the caller's, as for a transfer function */
 
 typedef cl_uint clfilterType;
 #define CLFILTER_U8 1
@@ -58,7 +59,7 @@ typedef cl_uint clfilterType;
 typedef struct {
   size_t structSize; /* sizeof(clfilterLayout); lets later releases append fields */
   clfilterType type;
-  cl_uint rank;    /* 1 to 3 */
+  cl_uint rank;    /* 1 to 3; for an output, 0 means the shape, channels and batch of its value, without gaps */
   size_t shape[3]; /* slowest axis first, as in C and NumPy; only the first `rank` entries count */
   size_t channels, batch;
   cl_long strides[3], channelStride, batchStride; /* in elements; 0: packed after the faster dimensions */
@@ -90,6 +91,11 @@ static inline clfilterLayout clfilterDenseLayout(clfilterType type, cl_uint rank
  * and the count of what is available are both optional, and a destination too short is CL_INVALID_VALUE. A text's size
  * counts its final NUL. */
 
+/* Checks a layout. All results are optional: the layout with every stride and white filled in (set its structSize
+ * first), the bytes of the smallest buffer that holds the elements, and the offset of element 0 in that buffer. */
+CLFILTER_API clfilterStatus clfilterResolveLayout(const clfilterLayout* layout, clfilterLayout* resolved, size_t* bytes,
+                                                  size_t* offset);
+
 /* ---- Making a plan. A call that changes a plan needs exclusive use of it. ---- */
 
 CLFILTER_API clfilterStatus clfilterCreatePlan(cl_context context, clfilterPlan* plan);
@@ -97,7 +103,7 @@ CLFILTER_API clfilterStatus clfilterCreatePlan(cl_context context, clfilterPlan*
 /* The copy has the same values, outputs and options, and is not baked. */
 CLFILTER_API clfilterStatus clfilterCopyPlan(clfilterPlan plan, cl_context context, clfilterPlan* copy);
 
-/* Work in flight finishes undisturbed. */
+/* Work in flight finishes undisturbed. Like a pool or a lease, a NULL plan is ended without an error. */
 CLFILTER_API clfilterStatus clfilterDestroyPlan(clfilterPlan plan);
 
 /* Inputs, and outputs likewise, take their buffers in the order in which they were added. */
@@ -119,10 +125,16 @@ CLFILTER_API clfilterStatus clfilterSetInPlace(clfilterPlan plan, cl_uint output
 
 /* ---- Reading and changing a plan ---- */
 
+/* The values that are the plan's inputs, and those that its outputs store, in the order of their buffers. */
+CLFILTER_API clfilterStatus clfilterGetInputs(clfilterPlan plan, size_t capacity, clfilterValue* values, size_t* count);
+CLFILTER_API clfilterStatus clfilterGetOutputs(clfilterPlan plan, size_t capacity, clfilterValue* values,
+                                               size_t* count);
+
 /* The value that pipeline text named. */
 CLFILTER_API clfilterStatus clfilterFindValue(clfilterPlan plan, const char* name, clfilterValue* value);
 
-/* Set layout->structSize first. Strides and white come back resolved, never 0. */
+/* Set layout->structSize first. The strides of an array without gaps and a type's own white come back as 0, so that
+ * the shape or the type can be changed alone; clfilterResolveLayout fills them in. */
 CLFILTER_API clfilterStatus clfilterGetValueLayout(clfilterPlan plan, clfilterValue value, clfilterLayout* layout);
 CLFILTER_API clfilterStatus clfilterGetOutputLayout(clfilterPlan plan, cl_uint output, clfilterLayout* layout);
 
@@ -227,7 +239,6 @@ CLFILTER_API clfilterStatus clfilterAcquireLease(clfilterPool pool, cl_device_id
                                                  cl_command_queue* queue);
 /* Does not wait for the queue's work. */
 CLFILTER_API clfilterStatus clfilterReleaseLease(clfilterLease lease);
-CLFILTER_API clfilterStatus clfilterGetPoolLeaseCount(clfilterPool pool, cl_device_id device, size_t* count);
 
 /* ---- Arrays of any size on the host ---- */
 

@@ -3,6 +3,7 @@
 
 #include <clfilter/clfilter.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
@@ -126,14 +127,36 @@ struct Layout : clfilterLayout {
     channels = numChannels;
     batch = batchSize;
   }
+  template <typename Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+  Layout(clfilterType elementType, std::initializer_list<Integer> axes, std::size_t numChannels = 1,
+         std::size_t batchSize = 1)
+      : Layout(elementType, std::vector<std::size_t>(axes.begin(), axes.end()), numChannels, batchSize) {}
+  /// For an output of this type, whose shape follows its value's.
+  explicit Layout(clfilterType elementType) : Layout(clfilterDenseLayout(elementType, 0, nullptr)) {}
 
   [[nodiscard]] std::size_t elements() const {
     std::size_t count = batch * channels;
     for (cl_uint axis = 0; axis < rank && axis < 3; ++axis) count *= shape[axis];
     return count;
   }
-  /// The size of a buffer that holds the elements without gaps.
-  [[nodiscard]] std::size_t packedBytes() const { return elements() * elementSize(type); }
+  /// Of the smallest buffer that holds the elements.
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t size = 0;
+    detail::check(clfilterResolveLayout(this, nullptr, &size, nullptr));
+    return size;
+  }
+  /// Of element 0 in that buffer, in bytes. It is 0 unless a stride is negative.
+  [[nodiscard]] std::size_t offset() const {
+    std::size_t first = 0;
+    detail::check(clfilterResolveLayout(this, nullptr, nullptr, &first));
+    return first;
+  }
+  /// With every stride and white filled in.
+  [[nodiscard]] Layout resolved() const {
+    Layout filled;
+    detail::check(clfilterResolveLayout(this, &filled, nullptr, nullptr));
+    return filled;
+  }
 };
 
 /// `{"sigma", 2}`, `{"sigma", {1, 2.5}}`, `{"weights", container}`, `{"border", "wrap"}`, or a name for the default.
@@ -142,6 +165,9 @@ class Parameter {
   explicit Parameter(std::string name) : name_(std::move(name)) {}
   Parameter(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)), isText_(true) {}
   Parameter(std::string name, std::initializer_list<double> numbers) : name_(std::move(name)), numbers_(numbers) {}
+  template <typename Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  Parameter(std::string name, std::initializer_list<Number> numbers)
+      : name_(std::move(name)), numbers_(numbers.begin(), numbers.end()) {}
   template <typename Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
   Parameter(std::string name, Number number) : Parameter(std::move(name), {static_cast<double>(number)}) {}
   template <typename Range, detail::IfConverts<detail::ItemOf<Range>, double> = 0,
@@ -172,12 +198,12 @@ struct Buffer : clfilterBuffer {
   Buffer(const Container& container) : clfilterBuffer(detail::BufferOf<Container>::get(container)) {}
 };
 
-/// Owns the event of enqueued work. Dropping it neither waits nor cancels.
+/// Shares the event of enqueued work. Dropping it neither waits nor cancels. An empty one stands for no work.
 class Event {
  public:
   Event() = default;
   /// Takes over the caller's reference.
-  explicit Event(cl_event event) : event_(event) {}
+  explicit Event(cl_event event) : event_(event, Release()) {}
 
   [[nodiscard]] cl_event get() const noexcept { return event_.get(); }
   /// The same event as a `cl::Event` or a `boost::compute::event`.
@@ -187,15 +213,17 @@ class Event {
   }
   void wait() const {
     cl_event event = get();
-    const cl_int status = clWaitForEvents(1, &event);
+    const cl_int status = event != nullptr ? clWaitForEvents(1, &event) : CL_SUCCESS;
     if (status != CL_SUCCESS) throw Error(status, std::string("waiting failed with ") + clfilterStatusName(status));
   }
 
  private:
   struct Release {
-    void operator()(cl_event event) const { clReleaseEvent(event); }
+    void operator()(cl_event event) const {
+      if (event != nullptr) clReleaseEvent(event);
+    }
   };
-  std::unique_ptr<std::remove_pointer_t<cl_event>, Release> event_;
+  std::shared_ptr<std::remove_pointer_t<cl_event>> event_;
 };
 
 class Plan {
@@ -203,6 +231,8 @@ class Plan {
   using Buffers = detail::List<Buffer, clfilterBuffer>;
 
  public:
+  /// Holds no plan until one is moved in.
+  Plan() = default;
   explicit Plan(detail::Handle<cl_context> context) {
     clfilterPlan plan = nullptr;
     detail::check(clfilterCreatePlan(context.raw, &plan));
@@ -249,6 +279,8 @@ class Plan {
   void addOutput(Value value, const Layout& layout) { detail::check(clfilterAddOutput(get(), value, &layout)); }
   void setInPlace(cl_uint output, Value input) { detail::check(clfilterSetInPlace(get(), output, input)); }
 
+  [[nodiscard]] std::vector<Value> inputs() const { return detail::getList<Value>(clfilterGetInputs, get()); }
+  [[nodiscard]] std::vector<Value> outputs() const { return detail::getList<Value>(clfilterGetOutputs, get()); }
   [[nodiscard]] Value findValue(const std::string& name) const { return ask<Value>(clfilterFindValue, name.c_str()); }
   [[nodiscard]] Layout valueLayout(Value value) const { return ask<Layout>(clfilterGetValueLayout, value); }
   [[nodiscard]] Layout outputLayout(cl_uint output = 0) const { return ask<Layout>(clfilterGetOutputLayout, output); }
@@ -304,8 +336,11 @@ class Plan {
   // NOLINTNEXTLINE(modernize-use-nodiscard): on an in-order queue the event is seldom needed
   Event enqueue(detail::Handle<cl_command_queue> queue, const Buffers& inputs, const Buffers& outputs,
                 const detail::Handles<cl_event>& waitFor = {}, detail::Handle<cl_mem> scratch = {}) const {
+    std::vector<cl_event> events(waitFor.data(), waitFor.data() + waitFor.size());
+    events.erase(std::remove(events.begin(), events.end(), nullptr), events.end());
     return Event(ask<cl_event>(clfilterEnqueueTransform, queue.raw, inputs.size(), inputs.data(), outputs.size(),
-                               outputs.data(), scratch.raw, waitFor.size(), waitFor.data()));
+                               outputs.data(), scratch.raw, static_cast<cl_uint>(events.size()),
+                               events.empty() ? nullptr : events.data()));
   }
 
   [[nodiscard]] std::vector<clfilterKernelTimes> profile() const {
@@ -314,8 +349,6 @@ class Plan {
   void resetProfile() { detail::check(clfilterResetProfile(get())); }
 
  private:
-  Plan() = default;
-
   /// Calls a function of the plan whose last argument receives the result.
   template <typename Result, typename Function, typename... Arguments>
   [[nodiscard]] Result ask(Function function, Arguments... arguments) const {

@@ -65,9 +65,6 @@ class Pool {
     detail::check(clfilterAcquireLease(get(), device.raw, &granted, &queue));
     return {granted, queue};
   }
-  [[nodiscard]] std::size_t leaseCount(Device device) const {
-    return ask<std::size_t>(clfilterGetPoolLeaseCount, device);
-  }
 
  private:
   template <typename Result, typename Function>

@@ -37,9 +37,10 @@ class Callbacks {
   explicit Callbacks(const TiledOptions& options) : options_(options) {}
 
   template <typename Array>
-  std::vector<clfilterHostArray> adapt(const std::vector<Array>& arrays) {
+  std::vector<clfilterHostArray> adapt(const List<Array, Array>& arrays) {
     std::vector<clfilterHostArray> adapted;
-    for (const Array& array : arrays) {
+    for (cl_uint index = 0; index < arrays.size(); ++index) {
+      const Array& array = arrays.data()[index];
       if (array.transfer) {
         bound_.push_back(std::make_unique<Bound>(Bound{this, std::cref(array.transfer)}));
         adapted.push_back({bound_.back().get(), transfer});
@@ -93,8 +94,8 @@ class Callbacks {
 }  // namespace detail
 
 /// An exception from one of the caller's functions ends the run, and comes out of this call.
-inline void runTiled(const Plan& plan, const std::vector<HostInput>& inputs, const std::vector<HostOutput>& outputs,
-                     const TiledOptions& options = {}) {
+inline void runTiled(const Plan& plan, const detail::List<HostInput, HostInput>& inputs,
+                     const detail::List<HostOutput, HostOutput>& outputs, const TiledOptions& options = {}) {
   detail::Callbacks callbacks(options);
   const std::vector<clfilterHostArray> from = callbacks.adapt(inputs), to = callbacks.adapt(outputs);
   const clfilterStatus status = clfilterRunTiled(

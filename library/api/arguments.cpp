@@ -1,5 +1,6 @@
 #include "api/arguments.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "graph/names.hpp"
@@ -44,6 +45,8 @@ ParameterValue valueOf(const clfilterParameter& parameter, std::string_view name
     reject("parameter {} has both numbers and a text; give one of them", quoted(name));
   }
   if (parameter.text != nullptr) return std::string(textArgument(parameter.text, "text"));
+  if (parameter.count == 0 && parameter.numbers != nullptr)
+    reject("parameter {} has numbers, but a count of 0", quoted(name));
   if (parameter.count == 0) return {};
   const auto numbers = listArgument(parameter.count, parameter.numbers, "numbers", maxParameterNumbers);
   return Numbers(numbers.begin(), numbers.end());
@@ -58,9 +61,8 @@ std::string_view textArgument(const char* text, std::string_view name) {
 }
 
 std::vector<Parameter> parametersArgument(cl_uint count, const clfilterParameter* parameters) {
-  constexpr std::size_t maxParameters = 64;
   std::vector<Parameter> converted;
-  for (const clfilterParameter& parameter : listArgument(count, parameters, "parameters", maxParameters)) {
+  for (const clfilterParameter& parameter : listArgument(count, parameters, "parameters", Parameters::maxCount)) {
     const std::string_view name = textArgument(parameter.name, "name");
     converted.push_back({std::string(name), valueOf(parameter, name)});
   }
@@ -69,14 +71,18 @@ std::vector<Parameter> parametersArgument(cl_uint count, const clfilterParameter
 
 Layout layoutArgument(const clfilterLayout* layout) {
   checkKnownFields(layout);
-  if (layout->rank < 1 || layout->rank > spatialDims.size()) {
-    reject("the layout's rank is {}; it must be 1, 2 or 3", layout->rank);
-  }
+  if (layout->rank > spatialDims.size()) reject("the layout's rank is {}; it must be 1, 2 or 3", layout->rank);
   Layout converted{.type = typeFromNumber(layout->type),
                    .shape = {.rank = static_cast<int>(layout->rank)},
                    .white = layout->white,
                    .alpha = (layout->flags & CLFILTER_LAYOUT_ALPHA) != 0,
                    .rescale = (layout->flags & CLFILTER_LAYOUT_RESCALE) != 0};
+  if (layout->rank == 0) {
+    const std::array strides{layout->batchStride, layout->strides[0], layout->strides[1], layout->strides[2],
+                             layout->channelStride};
+    std::ranges::copy(strides, converted.strides.begin());
+    return converted;
+  }
   const auto set = [&](Dim dim, std::size_t length, cl_long stride) {
     converted.shape[dim] = extent(length, dim);
     converted.strides[dim] = stride;

@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "clfilter/clfilter.h"
+#include "plan/plan.hpp"
 #include "runtime/last_error.hpp"
-#include "runtime/plan.hpp"
 
 namespace clf {
 
 [[nodiscard]] clfilterPlan registerPlan(std::shared_ptr<Plan> plan);
 
-/// Both fail with InvalidPlan for a handle that is not live.
+/// Both fail with InvalidPlan for a handle that is not live, except that NULL may be unregistered.
 [[nodiscard]] std::shared_ptr<Plan> livePlan(clfilterPlan handle);
 void unregisterPlan(clfilterPlan handle);
 

@@ -42,6 +42,7 @@ T stageParameter(const Graph& graph, clfilterValue stage, const char* name) {
   const Parameters& parameters = graph.stage(stage).parameters;
   const std::string_view asked = textArgument(name, "name");
   const ParameterSpec& spec = parameters.spec(asked);
+  if (spec.anyName && !parameters.has(asked)) reject("the stage has no parameter {}", quoted(asked));
   if (spec.takesText() != std::is_same_v<T, std::string>) {
     reject("parameter {} is read with {}", quoted(asked),
            spec.takesText() ? "clfilterGetStageText" : "clfilterGetStageNumbers");
@@ -110,17 +111,29 @@ clfilterStatus clfilterSetInPlace(clfilterPlan plan, cl_uint output, clfilterVal
   return change(plan, [&](Recipe& recipe) { recipe.graph.setInPlace(output, input); });
 }
 
+clfilterStatus clfilterGetInputs(clfilterPlan plan, size_t capacity, clfilterValue* values, size_t* count) {
+  return inspect(plan, [&](const Graph& graph) { returnList<clfilterValue>(graph.inputs(), capacity, values, count); });
+}
+
+clfilterStatus clfilterGetOutputs(clfilterPlan plan, size_t capacity, clfilterValue* values, size_t* count) {
+  return inspect(plan, [&](const Graph& graph) {
+    std::vector<clfilterValue> stored(graph.outputs().size());
+    std::ranges::transform(graph.outputs(), stored.begin(), &Output::value);
+    returnList<clfilterValue>(stored, capacity, values, count);
+  });
+}
+
 clfilterStatus clfilterFindValue(clfilterPlan plan, const char* name, clfilterValue* value) {
   return inspect(plan,
                  [&](const Graph& graph) { required(value, "value") = graph.findValue(textArgument(name, "name")); });
 }
 
 clfilterStatus clfilterGetValueLayout(clfilterPlan plan, clfilterValue value, clfilterLayout* layout) {
-  return inspect(plan, [&](const Graph& graph) { returnLayout(graph.valueLayout(value), layout); });
+  return inspect(plan, [&](const Graph& graph) { returnLayout(withoutDefaults(graph.valueLayout(value)), layout); });
 }
 
 clfilterStatus clfilterGetOutputLayout(clfilterPlan plan, cl_uint output, clfilterLayout* layout) {
-  return inspect(plan, [&](const Graph& graph) { returnLayout(graph.outputLayout(output), layout); });
+  return inspect(plan, [&](const Graph& graph) { returnLayout(withoutDefaults(graph.outputLayout(output)), layout); });
 }
 
 clfilterStatus clfilterSetInputLayouts(clfilterPlan plan, cl_uint count, const clfilterValue* inputs,

@@ -29,10 +29,9 @@ RunDevices::RunDevices(const Plan& plan, clfilterPool pool) {
     return;
   }
   const DevicePool live = livePool(pool);
-  const std::vector<cl_device_id> ranking = live.ranking();
-  for (cl_device_id device : ranking) {
-    const Lease& lease = leases.emplace_back(live.lease(device));
-    devices.emplace_back(lease.context(), device, ranking.size() > 1 ? live.score(device) : 1);
+  leases = live.leaseEach();
+  for (const Lease& lease : leases) {
+    devices.emplace_back(lease.context(), lease.device(), leases.size() > 1 ? live.score(lease.device()) : 1);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/plan.hpp"
+#include "plan/plan.hpp"
 #include "scale/pool.hpp"
 #include "scale/tile_device.hpp"
 

@@ -4,9 +4,19 @@
 #include "api/boundary.hpp"
 #include "filters/catalogue.hpp"
 #include "runtime/disk_cache.hpp"
-#include "runtime/tuner/winners.hpp"
+#include "tuner/winners.hpp"
 
 using namespace clf;
+
+clfilterStatus clfilterResolveLayout(const clfilterLayout* layout, clfilterLayout* resolved, size_t* bytes,
+                                     size_t* offset) {
+  return guarded([&] {
+    const Layout filled = clf::resolved(layoutArgument(layout));
+    if (resolved != nullptr) returnLayout(filled, resolved);
+    if (bytes != nullptr) *bytes = static_cast<size_t>(spannedBytes(filled));
+    if (offset != nullptr) *offset = originOf(filled);
+  });
+}
 
 clfilterStatus clfilterGetCatalogue(size_t capacity, char* json, size_t* size) {
   return guarded([&] { returnText(catalogueJson(), capacity, json, size); });

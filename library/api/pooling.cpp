@@ -72,10 +72,6 @@ clfilterStatus clfilterGetPoolScore(clfilterPool pool, cl_device_id device, doub
   return askPool(pool, score, "score", [&](const DevicePool& live) { return live.score(device); });
 }
 
-clfilterStatus clfilterGetPoolLeaseCount(clfilterPool pool, cl_device_id device, size_t* count) {
-  return askPool(pool, count, "count", [&](const DevicePool& live) { return live.outstanding(device); });
-}
-
 clfilterStatus clfilterAcquireLease(clfilterPool pool, cl_device_id device, clfilterLease* lease,
                                     cl_command_queue* queue) {
   return askPool(pool, lease, "lease", [&](const DevicePool& live) {

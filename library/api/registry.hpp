@@ -36,7 +36,9 @@ class Registry {
     return find(handle)->second;
   }
 
+  /// As `free` does, it lets NULL pass, so that cleaning up keeps the message of an earlier failure.
   void remove(Handle handle) {
+    if (handle == nullptr) return;
     std::unique_lock lock(mutex_);
     const auto entry = objects_.extract(find(handle));
     lock.unlock();  // Releasing the object may take the driver a while.

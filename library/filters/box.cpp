@@ -30,7 +30,7 @@ NodeId boxExtreme(Dataflow& flow, NodeId input, Extreme extreme, const Window& w
                   bool skipNan) {
   using enum Box::Combine;
   const Node& node = flow[input];
-  if (isComplex(node.type)) reject("the values are {}, which have no order", traits(node.type).name);
+  checkOrdered(node.type);
   if (window.elements() == 1) return input;
   const bool skips = skipNan && !isInteger(node.type);
   const auto combine = extreme == Extreme::Min ? (skips ? MinOfNumbers : Min) : (skips ? MaxOfNumbers : Max);

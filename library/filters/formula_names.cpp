@@ -32,6 +32,11 @@ FormulaNames::FormulaNames(const Call& call) : call_(call) {
     // Channels need to match only where the formula takes two inputs whole.
     shape_ = broadcast(shape_, shape_[Channel] == 1 ? shape : withChannels(shape, 1));
   }
+  for (std::size_t index = 0; index < call.inputs.size(); ++index) {
+    if (const std::string_view letter = inputLetters.substr(index, 1); isConstant(letter)) {
+      reject("the constant {} has the name of one of the stage's inputs; choose another", letter);
+    }
+  }
 }
 
 Formula FormulaNames::value(std::string_view name) {
@@ -70,7 +75,7 @@ bool FormulaNames::isConstant(std::string_view name) const {
 
 std::size_t FormulaNames::inputIndex(std::string_view name) const {
   const std::size_t count = call_.inputs.size();
-  return name.size() == 1 && !isConstant(name) ? std::min(inputLetters.find(name), count) : count;
+  return name.size() == 1 ? std::min(inputLetters.find(name), count) : count;
 }
 
 NodeId FormulaNames::define(std::string_view name) const {
@@ -94,8 +99,10 @@ NodeId FormulaNames::define(std::string_view name) const {
 void FormulaNames::rejectUnknown(std::string_view name) const {
   const std::size_t count = call_.inputs.size();
   if (const std::size_t index = inputLetters.find(name); name.size() == 1 && index != std::string_view::npos) {
-    reject("{0} would be input {1}, but the stage has {2}; give it more, or a constant as in {0}=1", name, index + 1,
-           count);
+    reject("{} needs {} inputs, but the stage has {}; give it more, or use a constant", name, index + 1, count);
+  }
+  if (name.size() == 3 && name.starts_with("in") && name[2] >= '0' && name[2] <= '9') {
+    reject("in a formula the inputs are a, b, c and so on, not {}", name);
   }
   if (std::ranges::find(overloads(), name, &Overload::name) != overloads().end()) {
     reject("{0} is a function; write {0}(...), or give a constant as in {0}=1", name);

@@ -26,9 +26,10 @@ NodeId lowerTransform(const Call& call, Fourier fourier) {
   Dataflow& flow = call.flow;
   const PerDim<bool> axes = readTransformAxes(call);
   Shape shape = call.shape();
-  const Dim fastest = axes[X] ? X : axes[Y] ? Y : Z;
+  for (const Dim axis : spatialDims) fourier.lengths[axis] = axes[axis] ? shape[axis] : 0;
+  const Dim fastest = fourier.fastestAxis();
   const bool toReal = fourier.halved && fourier.inverse;
-  if (toReal) shape[fastest] = realLength(call, fastest);
+  if (toReal) shape[fastest] = fourier.lengths[fastest] = realLength(call, fastest);
 
   double points = 1;
   for (const Dim axis : spatialDims) {
@@ -36,7 +37,6 @@ NodeId lowerTransform(const Call& call, Fourier fourier) {
     if (shape[axis] > longestTransform) {
       reject("the length in {} is {}; the limit is {}", dimName(axis), shape[axis], longestTransform);
     }
-    fourier.lengths[axis] = shape[axis];
     points *= static_cast<double>(shape[axis]);
   }
   const std::string_view norm = call.parameters.text("norm");

@@ -16,7 +16,7 @@ struct Choice {
 
 NodeId select(const Call& call, NodeId input, const Footprint& footprint, const Choice& choice) {
   const Type type = call.flow[input].type;
-  if (isComplex(type)) reject("the values are {}, which have no order; take real ones", traits(type).name);
+  checkOrdered(type);
   const Border border = readExactBorder(call);
   const bool skips = skipsNan(call) && !isInteger(type);
   return call.flow.add(Rank{footprint.window, border, footprint.listed(), choice.percentile, choice.offset, skips,

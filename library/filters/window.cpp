@@ -68,7 +68,7 @@ Border readBorder(const Call& call) {
 }
 
 Border readExactBorder(const Call& call) {
-  const Border border = readBorder(call);
+  Border border = readBorder(call);
   const Type type = call.flow[call.input()].type;
   const TypeTraits& facts = traits(type);
   if (isInteger(type) &&
@@ -81,7 +81,15 @@ Border readExactBorder(const Call& call) {
   if (!isDouble(type) && std::isfinite(border.fill) && std::abs(border.fill) >= overflow) {
     reject("fill {} is too large for {} values; convert them first", border.fill, facts.name);
   }
+  if (type == Type::F16 && std::isnormal(border.fill)) {
+    const double spacing = std::ldexp(1, std::max(std::ilogb(border.fill), -14) - 10);
+    border.fill -= std::remainder(border.fill, spacing);
+  }
   return border;
+}
+
+void checkOrdered(Type type) {
+  if (isComplex(type)) reject("the values are {}, which have no order; take real ones", traits(type).name);
 }
 
 Shape readListShape(const Call& call, std::string_view list) {

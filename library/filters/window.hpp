@@ -26,6 +26,8 @@ inline constexpr std::int64_t maxWindow = std::int64_t{1} << 24;
 [[nodiscard]] Border readBorder(const Call& call);
 /// For the exact filters: rejects a fill that the input's type cannot hold. A floating-point type may round it.
 [[nodiscard]] Border readExactBorder(const Call& call);
+/// Rejects the complex types.
+void checkOrdered(Type type);
 
 /// The shape of the list parameter `list`, by the parameter `shape`.
 [[nodiscard]] Shape readListShape(const Call& call, std::string_view list);

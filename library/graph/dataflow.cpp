@@ -62,8 +62,13 @@ NodeId Dataflow::shared(const std::string& key, const std::function<NodeId()>& m
   return shared_[key] = made;
 }
 
-NodeId Dataflow::table(std::vector<double> values, const Shape& shape) {
-  return add(Table{std::make_shared<const std::vector<double>>(std::move(values))}, {}, working_, shape);
+NodeId Dataflow::table(std::vector<double> values, const Shape& shape, Type type) {
+  return add(Table{std::make_shared<const std::vector<double>>(std::move(values))}, {}, type, shape);
+}
+
+NodeId Dataflow::list(std::vector<double> values, Type type) {
+  const Shape shape{.extents = {1, 1, 1, std::ssize(values), 1}};
+  return table(std::move(values), shape, type);
 }
 
 NodeId Dataflow::constant(double value) { return add(Constant{value, false}, {}, working_, {}); }

@@ -63,7 +63,10 @@ class Dataflow {
   /// Drops the nodes from `first` on.
   void truncate(NodeId first) { nodes_.resize(first); }
 
-  NodeId table(std::vector<double> values, const Shape& shape);
+  NodeId table(std::vector<double> values, const Shape& shape) { return table(std::move(values), shape, working_); }
+  NodeId table(std::vector<double> values, const Shape& shape, Type type);
+  /// A table along x.
+  NodeId list(std::vector<double> values, Type type);
   NodeId constant(double value);
   NodeId literal(double value);
   NodeId coordinate(Dim dim, const Shape& shape);

@@ -39,6 +39,11 @@ Layout resolvedInput(const Layout& layout) {
 
 std::optional<Layout> resolvedOutput(const std::optional<Layout>& layout) {
   if (!layout) return {};
+  if (layout->shape.rank == 0) {
+    if (layout->strides != PerDim<std::int64_t>{})
+      reject("a layout of rank 0 has no gaps; leave its strides 0, or give its shape");
+    return layout;
+  }
   const Layout result = resolved(*layout);
   checkDistinctElements(result);
   return result;
@@ -57,7 +62,8 @@ ValueId Graph::addStage(std::string_view name, std::span<const ValueId> inputs, 
   inStage(declared, [&] {
     if (inputs.size() < declared.minInputs || inputs.size() > declared.maxInputs) {
       const std::string upTo = declared.maxInputs > declared.minInputs ? fmt::format(" to {}", declared.maxInputs) : "";
-      reject("takes {}{} input{}, not {}", declared.minInputs, upTo, declared.maxInputs > 1 ? "s" : "", inputs.size());
+      reject("takes {}{} input{}, not {}{}", declared.minInputs, upTo, declared.maxInputs > 1 ? "s" : "", inputs.size(),
+             inputs.size() == 1 ? "; in pipeline text, begin with its sources, as in \"in0,in1 |\"" : "");
     }
     for (const ValueId input : inputs) checkValue(input);
     stage.parameters.update(parameters);
@@ -146,9 +152,13 @@ const Layout& Graph::valueLayout(ValueId value) const {
 
 Layout Graph::outputLayout(std::size_t output) const {
   checkOutputIndex(output);
-  Layout natural = values_[outputs_[output].value].layout;
-  natural.strides = {};
-  return outputs_[output].requested.value_or(resolved(natural));
+  const std::optional<Layout>& requested = outputs_[output].requested;
+  if (requested && requested->shape.rank > 0) return *requested;
+  const Layout& value = values_[outputs_[output].value].layout;
+  Layout layout = requested.value_or(value);
+  layout.shape = value.shape;
+  layout.strides = {};
+  return resolved(layout);
 }
 
 void Graph::checkValue(ValueId value) const {
@@ -174,7 +184,12 @@ void Graph::checkOutput(std::size_t output) const {
   const Layout layout = outputLayout(output);
   const Layout& value = values_[outputs_[output].value].layout;
   if (layout.shape.extents != value.shape.extents) {
-    reject("output {} has the shape ({}), but its value has ({})", output, layout.shape.text(), value.shape.text());
+    reject("output {} has the shape ({}), but its value has ({}); a layout of rank 0 follows its value", output,
+           layout.shape.text(), value.shape.text());
+  }
+  if (layout.rescale && isInteger(layout.type) && layout.white > traits(layout.type).highest) {
+    reject("output {} is rescaled to a white of {}, which {} does not hold; 0 means its maximum", output, layout.white,
+           traits(layout.type).name);
   }
   if (isComplex(value.type) && !isComplex(layout.type)) {
     reject("output {} is {}, but its value is complex; use c64 or c128", output, traits(layout.type).name);

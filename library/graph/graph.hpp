@@ -28,7 +28,7 @@ struct Stage {
 
 struct Output {
   ValueId value = 0;
-  std::optional<Layout> requested;
+  std::optional<Layout> requested;         ///< Resolved, unless its rank is 0 and it follows the value's shape.
   std::optional<std::size_t> inPlaceOver;  ///< An index among the inputs.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cstdlib>
 #include <limits>
 #include <new>
 #include <nlohmann/json.hpp>
@@ -50,7 +51,12 @@ class Builder final : public Json::json_sax_t {
   // Only a number with a minus sign comes here, so 0 was written as -0.
   bool number_integer(std::int64_t value) override { return value == 0 ? add(-0.0) : add(value); }
   bool number_unsigned(std::uint64_t value) override { return add(value); }
-  bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+  // The parser takes its decimal point from localeconv, whose one result any thread may overwrite.
+  bool number_float(double /*value*/, const std::string& text) override {
+    std::string plain = text;
+    if (const auto point = plain.find_first_not_of("+-0123456789eE"); point != std::string::npos) plain[point] = '.';
+    return add(std::strtod(plain.c_str(), nullptr));
+  }
   bool string(std::string& value) override { return add(std::move(value)); }
   bool binary(Json::binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*count*/) override { return open(Json::object()); }

@@ -60,6 +60,12 @@ Layout resolved(Layout layout) {
   return layout;
 }
 
+Layout withoutDefaults(Layout layout) {
+  if (layout.shape.rank == 0 || layout.strides == denseLayout(layout.type, layout.shape).strides) layout.strides = {};
+  if (layout.white == defaultWhite(layout.type)) layout.white = 0;
+  return layout;
+}
+
 Layout denseLayout(Type type, const Shape& shape) { return resolved({.type = type, .shape = shape}); }
 
 bool sameAddresses(const Layout& first, const Layout& second) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "graph/shape.hpp"
@@ -24,8 +25,21 @@ struct Layout {
   [[nodiscard]] ByteRange bytes() const;
 };
 
+/// The size of the range in which a layout's elements lie.
+[[nodiscard]] inline std::int64_t spannedBytes(const Layout& layout) {
+  return layout.bytes().end - layout.bytes().begin;
+}
+
+/// The offset of element 0 within that range.
+[[nodiscard]] inline std::size_t originOf(const Layout& layout) {
+  return static_cast<std::size_t>(-layout.bytes().begin);
+}
+
 /// Checks a caller's layout, and fills in the strides and the white that were left 0.
 [[nodiscard]] Layout resolved(Layout layout);
+
+/// Undoes that where it is safe: for an array without gaps, and for a type's own white.
+[[nodiscard]] Layout withoutDefaults(Layout layout);
 
 /// A resolved layout without gaps.
 [[nodiscard]] Layout denseLayout(Type type, const Shape& shape);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -13,6 +14,20 @@ namespace {
 
 constexpr std::size_t longestShown = 60;
 constexpr std::size_t mostListed = 12;
+
+/// What other libraries call a thing, and our name for it. The nearest spelling would mean something else.
+constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({{"clamp", "nearest"},
+                                                                                        {"edge", "nearest"},
+                                                                                        {"replicate", "nearest"},
+                                                                                        {"symmetric", "reflect"},
+                                                                                        {"periodic", "wrap"},
+                                                                                        {"zero", "constant"},
+                                                                                        {"mode", "border"},
+                                                                                        {"cval", "fill"},
+                                                                                        {"avg", "mean"},
+                                                                                        {"average", "mean"},
+                                                                                        {"threshold", "expr"},
+                                                                                        {"uniform", "box"}});
 
 std::size_t editDistance(std::string_view typed, std::string_view known) {
   std::vector<std::size_t> row(known.size() + 1);
@@ -35,6 +50,9 @@ std::string quoted(std::string_view text) {
 }
 
 std::string_view nearestName(std::string_view name, std::span<const std::string_view> known) {
+  for (const auto& [foreign, ours] : synonyms) {
+    if (name == foreign && std::ranges::count(known, ours) > 0) return ours;
+  }
   return std::ranges::min(known, {}, [&](std::string_view other) { return editDistance(name, other); });
 }
 

@@ -58,6 +58,7 @@ void Parameters::update(std::span<const Parameter> changes) {
     } else {
       given_[name] = value;
     }
+    if (given_.size() > maxCount) reject("a stage has at most {} parameters", maxCount);
   }
   for (const ParameterSpec& declared : specs_) {
     if (declared.required && !has(declared.name)) reject("{} is required. {}", declared.name, declared.help);

@@ -58,6 +58,8 @@ class Parameters {
  public:
   using Values = std::map<std::string, ParameterValue, std::less<>>;
 
+  static constexpr std::size_t maxCount = 64;
+
   Parameters() = default;
   explicit Parameters(std::span<const ParameterSpec> specs) : specs_(specs) {}
 

@@ -1,5 +1,7 @@
 #include "graph/pipeline.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,6 +13,8 @@
 
 namespace clf {
 namespace {
+
+constexpr std::string_view afterAStage = "name=value, \"|\" or the statement's end";
 
 // statement = [name "="] (sources | stage) {"|" stage}
 // sources   = name {"," name}
@@ -27,10 +31,18 @@ class PipelineParser {
 
   ValueId parse() {
     std::optional<ValueId> result;
+    std::optional<std::size_t> unnamed;
     while (!scanner_.atEnd()) {
       if (takeSeparator()) continue;
-      result = statement();
-      if (!scanner_.atEnd() && !takeSeparator()) scanner_.expected("name=value, \"|\" or the statement's end");
+      if (unnamed) {
+        scanner_.rejectAt(*unnamed,
+                          "nothing can use this statement's result; join the next one with \"|\", or name it");
+      }
+      const std::size_t start = scanner_.position();
+      const std::string name = resultName();
+      result = statement(start, name);
+      if (name.empty()) unnamed = start;
+      if (!scanner_.atEnd() && !takeSeparator()) scanner_.expected(afterAStage);
     }
     if (!result) reject("the pipeline text is empty; write a stage such as \"gaussian sigma=2\"");
     return *result;
@@ -65,9 +77,7 @@ class PipelineParser {
     }
   }
 
-  ValueId statement() {
-    const std::size_t start = scanner_.position();
-    const std::string name = resultName();
+  ValueId statement(std::size_t start, const std::string& name) {
     std::vector<ValueId> current = startsWithSources() ? sources() : std::vector{firstStage()};
     while (takeBar()) current = {stage(current)};
     if (current.size() != 1)
@@ -128,9 +138,14 @@ class PipelineParser {
     const std::size_t start = scanner_.position();
     const std::string_view name = scanner_.takeName();
     if (name.empty()) scanner_.expected("a filter");
+    if (scanner_.sees("="))
+      scanner_.rejectAt(start, "a name goes at the start of a statement, and names its last stage");
     const Filter& filter = at(start, [&]() -> const Filter& { return graph_.filter(name); });
     std::vector<Parameter> parameters;
     while (std::optional<Parameter> next = parameter(filter)) parameters.push_back(std::move(*next));
+    const auto sees = [&](std::string_view token) { return scanner_.sees(token); };
+    if (!scanner_.atEnd() && std::ranges::none_of(std::array{"|", ";", "\n", "\r"}, sees))
+      scanner_.expected(afterAStage);
     return at(start, [&] { return graph_.addStage(name, inputs, parameters); });
   }
 

@@ -47,9 +47,7 @@ Type readType(const JsonPart& part) {
   return typeFromNumber(static_cast<std::uint32_t>(found - names.begin()) + 1);
 }
 
-Layout readLayout(const JsonPart& part) {
-  part.allowOnly(
-      {"type", "shape", "channels", "batch", "strides", "channel_stride", "batch_stride", "white", "alpha", "rescale"});
+void readShape(const JsonPart& part, Layout& layout) {
   const auto length = [](const JsonPart& number) { return number.integer(1, maxElements); };
   const auto stride = [](const JsonPart& number) { return number.integer(-maxElements, maxElements); };
   const JsonPart shape = part.get("shape");
@@ -58,7 +56,7 @@ Layout readLayout(const JsonPart& part) {
   const std::optional<JsonPart> strides = part.find("strides");
   if (strides && strides->length() != rank) strides->refuse(fmt::format("give {} strides, one for each axis", rank));
 
-  Layout layout{.type = readType(part.get("type")), .shape = {.rank = static_cast<int>(rank)}};
+  layout.shape.rank = static_cast<int>(rank);
   for (std::size_t i = 0; i < rank; ++i) {
     const Dim axis = layout.shape.axes()[i];
     layout.shape[axis] = length(shape.item(i));
@@ -68,6 +66,18 @@ Layout readLayout(const JsonPart& part) {
   if (const auto given = part.find("batch")) layout.shape[Batch] = length(*given);
   if (const auto given = part.find("channel_stride")) layout.strides[Channel] = stride(*given);
   if (const auto given = part.find("batch_stride")) layout.strides[Batch] = stride(*given);
+}
+
+/// An output's may have no shape, and then follows its value's.
+Layout readLayout(const JsonPart& part, bool isOutput) {
+  part.allowOnly(
+      {"type", "shape", "channels", "batch", "strides", "channel_stride", "batch_stride", "white", "alpha", "rescale"});
+  Layout layout{.type = readType(part.get("type")), .shape = {.rank = 0}};
+  const auto has = [&](std::string_view key) { return part.find(key).has_value(); };
+  if (!isOutput ||
+      std::ranges::any_of(std::array{"shape", "channels", "batch", "strides", "channel_stride", "batch_stride"}, has)) {
+    readShape(part, layout);
+  }
   if (const auto given = part.find("white")) layout.white = given->number();
   if (const auto given = part.find("alpha")) layout.alpha = given->boolean();
   if (const auto given = part.find("rescale")) layout.rescale = given->boolean();
@@ -76,7 +86,7 @@ Layout readLayout(const JsonPart& part) {
 
 void readInput(const JsonPart& part, Graph& graph) {
   part.allowOnly({"input"});
-  const Layout layout = readLayout(part.get("input"));
+  const Layout layout = readLayout(part.get("input"), false);
   part.about([&] { graph.addInput(layout); });
 }
 
@@ -99,7 +109,7 @@ void readOutput(const JsonPart& part, Graph& graph) {
   part.allowOnly({"value", "layout", "in_place"});
   const ValueId value = readValueId(part.get("value"));
   std::optional<Layout> layout;
-  if (const auto given = part.find("layout")) layout = readLayout(*given);
+  if (const auto given = part.find("layout")) layout = readLayout(*given, true);
   part.about([&] { graph.addOutput(value, layout); });
   if (const auto given = part.find("in_place")) {
     const ValueId input = readValueId(*given);

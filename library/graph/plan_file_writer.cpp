@@ -29,19 +29,21 @@ OrderedJson parameterJson(const ParameterValue& value) {
 }
 
 /// Leaves out what has its default, so that a size or a type can be edited alone.
-OrderedJson layoutJson(const Layout& layout) {
+OrderedJson layoutJson(const Layout& given) {
+  const Layout layout = withoutDefaults(given);
   const auto perAxis = [&](const PerDim<std::int64_t>& numbers) {
     return std::vector(numbers.begin() + layout.shape.axes().front(), numbers.begin() + Channel);
   };
-  OrderedJson json{{"type", traits(layout.type).name}, {"shape", perAxis(layout.shape.extents)}};
+  OrderedJson json{{"type", traits(layout.type).name}};
+  if (layout.shape.rank > 0) json["shape"] = perAxis(layout.shape.extents);
   if (layout.shape[Channel] != 1) json["channels"] = layout.shape[Channel];
   if (layout.shape[Batch] != 1) json["batch"] = layout.shape[Batch];
-  if (layout.strides != denseLayout(layout.type, layout.shape).strides) {
+  if (layout.strides != PerDim<std::int64_t>{}) {
     json["strides"] = perAxis(layout.strides);
     json["channel_stride"] = layout.strides[Channel];
     json["batch_stride"] = layout.strides[Batch];
   }
-  if (layout.white != defaultWhite(layout.type)) json["white"] = numberJson(layout.white);
+  if (layout.white != 0) json["white"] = numberJson(layout.white);
   if (layout.alpha) json["alpha"] = true;
   if (layout.rescale) json["rescale"] = true;
   return json;

@@ -140,6 +140,9 @@ struct Fourier {
   /// longer than that, the rest of it is undefined.
   bool halved = false;
   double gain = 1;
+
+  /// Of those that it transforms.
+  [[nodiscard]] Dim fastestAxis() const { return lengths[X] > 0 ? X : lengths[Y] > 0 ? Y : Z; }
 };
 
 /// Combines all elements of a rectangular window, in the node's type.

@@ -19,8 +19,7 @@ bool needsLongIndex(const Pass& pass, const Surroundings& surroundings) {
   const auto isLarge = [&](NodeId id) { return surroundings.flow[id].shape.elements() >= limit; };
   const auto spansFar = [&](NodeId id) {
     const Layout& layout = surroundings.arrays.at(id).layout;
-    return isLarge(id) ||
-           (layout.bytes().end - layout.bytes().begin) / static_cast<std::int64_t>(traits(layout.type).bytes) >= limit;
+    return isLarge(id) || spannedBytes(layout) / static_cast<std::int64_t>(traits(layout.type).bytes) >= limit;
   };
   // Between a pad and a crop, an array that never lies in memory may be larger than any that does.
   std::vector<NodeId> roots = pass.kernel.reads;
@@ -87,7 +86,7 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
 Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vector<std::vector<std::byte>>& tables) {
   const Kernel& kernel = pass.kernel;
   const Dataflow& flow = surroundings.flow;
-  const bool longIndex = kernel.longIndex || needsLongIndex(pass, surroundings);
+  const bool longIndex = kernel.longIndex || surroundings.longIndices || needsLongIndex(pass, surroundings);
   IoCode io = writeIoCode(pass, flow, surroundings.arrays);
   io.fields.push_back({"extent", flow[kernel.result].shape.extents});
   io.fields.insert(io.fields.end(), kernel.fields.begin(), kernel.fields.end());

@@ -15,6 +15,7 @@ struct Surroundings {
   const Dataflow& flow;
   const Arrays& arrays;
   const DeviceFacts& device;
+  bool longIndices = false;
 };
 
 /// Puts together a pass's program and arguments. Arguments too large to pass by value become a table.

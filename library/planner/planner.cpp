@@ -36,7 +36,7 @@ class Planner {
         decisions.emplace_back(*pass.decision).firstLaunch = schedule.launches.size();
       }
       std::vector<Launch>& launches = pass.prepares ? schedule.preparations : schedule.launches;
-      launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_}, schedule.tables));
+      launches.push_back(buildLaunch(pass, {graph_, flow_, arrays, device_, options_.longIndices}, schedule.tables));
       launches.back().description = describePass(pass, graph_, flow_, arrays);
     }
     return {std::move(schedule), std::move(decisions), std::move(flow_)};

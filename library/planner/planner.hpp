@@ -18,6 +18,8 @@ struct PlannerOptions {
   std::vector<std::string> forcedSolvers;
   /// What was measured to be fastest for the problems of this key, or null.
   std::function<const Choice*(const std::string& key)> winnerFor{};
+  /// For tests: the kernels of arrays past 2^30 elements, on any array.
+  bool longIndices = false;
 };
 
 /// Reads "auto" or a comma list of solver names, and rejects any that is unknown.

@@ -39,7 +39,7 @@ std::string readCode(Type type, std::string_view pointer, std::string_view index
 }
 
 std::string writeCode(Type type, std::string_view pointer, std::string_view index, std::string_view value) {
-  return type == Type::F16 ? fmt::format("vstore_half_rte({}, 0, {} + ({}))", value, pointer, index)
+  return type == Type::F16 ? fmt::format("STORE_HALF({}, global, {} + ({}))", value, pointer, index)
                            : fmt::format("{} = {}", elementCode(type, pointer, index), value);
 }
 

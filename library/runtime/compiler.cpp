@@ -73,12 +73,16 @@ cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, 
                           const Toolchain& toolchain) {
   if (!launch.units.empty()) return compileAndLink(context, device, launch, toolchain.options);
   // With the guard of its header defined, PoCL skips that, and our much shorter list serves instead.
-  const bool ownBuiltins = isPocl(toolchain, 3);
-  const std::string options = toolchain.options + (ownBuiltins ? " -D_OPENCL_H_" : "");
-  cl::Program program(context, std::string(ownBuiltins ? kernelFile("builtins") : "") + launch.source);
+  const std::string builtins = prelude(toolchain, launch);
+  const std::string options = toolchain.options + (builtins.empty() ? "" : " -D_OPENCL_H_");
+  cl::Program program(context, builtins + launch.source);
   checkCompiled(clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr), "clBuildProgram", program,
                 device, launch.kernelName);
   return program;
+}
+
+std::string prelude(const Toolchain& toolchain, const Launch& launch) {
+  return std::string(launch.units.empty() && isPocl(toolchain, 3) ? kernelFile("builtins") : "");
 }
 
 std::string wholeSource(const Launch& launch) {

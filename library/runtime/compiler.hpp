@@ -14,7 +14,9 @@ namespace clf {
 [[nodiscard]] cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, const Launch& launch,
                                         const Toolchain& toolchain);
 
-/// All the text that `compileLaunch` reads, for the key of a cache.
+/// With `prelude`, all the text that `compileLaunch` reads, for the key of a cache.
 [[nodiscard]] std::string wholeSource(const Launch& launch);
+/// What this toolchain gets before the launch's source.
+[[nodiscard]] std::string prelude(const Toolchain& toolchain, const Launch& launch);
 
 }  // namespace clf

@@ -5,7 +5,6 @@
 #include <boost/container/small_vector.hpp>
 #include <utility>
 
-#include "runtime/compiler.hpp"
 #include "runtime/device.hpp"
 #include "runtime/memory_cache.hpp"
 #include "runtime/status.hpp"
@@ -56,8 +55,7 @@ Executable::Executable(const cl::Context& context, const cl::Device& device, con
   if (!schedule.preparations.empty()) prepare(context, device, schedule);
   for (const Launch& launch : schedule.launches) {
     const SharedProgram& shared = *next++;
-    const ProfiledKernel kernel{device, std::hash<std::string>()(wholeSource(launch)),
-                                static_cast<cl_uint>(passes_.size() + 1), launch.kernelName};
+    const ProfiledKernel kernel{device, shared.sourceHash, static_cast<cl_uint>(passes_.size() + 1), launch.kernelName};
     passes_.push_back({Launcher(*shared.program, launch, launch.groups), launch.buffers, kernel});
     description_ +=
         fmt::format("pass {}: {}  program: {}\n", passes_.size(), launch.description, originName(shared.origin));
@@ -72,13 +70,11 @@ void Executable::prepare(const cl::Context& context, const cl::Device& device, c
   auto program = programs_.begin();
   for (const Launch& launch : schedule.preparations) {
     Launcher launcher(**program++, launch, launch.groups);
-    for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
-      const clfilterBuffer buffer = locate(launch.buffers[index], transform);
-      launcher.bind(index, buffer.memory, buffer.offset);
-    }
-    checkCall(launcher.enqueue(queue(), {}, nullptr), "clEnqueueNDRangeKernel");
+    bind(launcher, launch.buffers, transform);
+    cl::Event done;
+    checkCall(launcher.enqueue(queue(), {}, &done()), "clEnqueueNDRangeKernel");
+    done.wait();  // Finishing the queue need not report a kernel that failed.
   }
-  queue.finish();
 }
 
 void Executable::enqueue(const Transform& transform, bool outOfOrder) {
@@ -109,10 +105,7 @@ cl::Event Executable::launch(const Transform& transform, bool outOfOrder, bool e
   cl::Event previous;
   std::span<const cl_event> waitEvents = transform.waitEvents;
   for (Pass& pass : passes_) {
-    for (std::size_t index = 0; index < pass.buffers.size(); ++index) {
-      const clfilterBuffer buffer = locate(pass.buffers[index], transform);
-      pass.launcher.bind(index, buffer.memory, buffer.offset);
-    }
+    bind(pass.launcher, pass.buffers, transform);
     cl::Event event;
     const bool signals = &pass == &passes_.back() ? eventWanted : outOfOrder;
     const bool timed = transform.profile != nullptr;
@@ -127,6 +120,13 @@ cl::Event Executable::launch(const Transform& transform, bool outOfOrder, bool e
     waitEvents = {&previous(), signals ? 1U : 0U};
   }
   return previous;
+}
+
+void Executable::bind(Launcher& launcher, std::span<const Location> buffers, const Transform& transform) const {
+  for (std::size_t index = 0; index < buffers.size(); ++index) {
+    const clfilterBuffer buffer = locate(buffers[index], transform);
+    launcher.bind(index, buffer.memory, buffer.offset);
+  }
 }
 
 clfilterBuffer Executable::locate(const Location& location, const Transform& transform) const {

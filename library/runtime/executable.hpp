@@ -46,6 +46,7 @@ class Executable {
   [[nodiscard]] cl::Event launchWithOwnScratch(Transform transform, bool outOfOrder);
   /// Returns the last pass's event, which may be null unless it is wanted.
   [[nodiscard]] cl::Event launch(const Transform& transform, bool outOfOrder, bool eventWanted);
+  void bind(Launcher& launcher, std::span<const Location> buffers, const Transform& transform) const;
   [[nodiscard]] clfilterBuffer locate(const Location& location, const Transform& transform) const;
 
   EnqueueChecks checks_;

@@ -20,6 +20,7 @@ struct Slot {
   cl::Device device;
   std::mutex building;
   cl::Program program;
+  std::size_t sourceHash = 0;
 };
 
 class Slots {
@@ -42,15 +43,17 @@ class Slots {
 
 SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
   static Slots& slots = *new Slots;  // Never destroyed, since other threads may outlive `main`.
-  const std::shared_ptr<Slot> slot = slots.find(context, device, wholeSource(launch));
+  const std::string source = wholeSource(launch);
+  const std::shared_ptr<Slot> slot = slots.find(context, device, source);
   const std::scoped_lock lock(slot->building);
   Origin origin = Origin::MemoryCache;
   if (slot->program() == nullptr) {
     BuiltProgram built = buildProgram(context, device, launch);
     slot->program = std::move(built.program);
+    slot->sourceHash = std::hash<std::string>()(source);
     origin = built.origin;
   }
-  return {std::shared_ptr<const cl::Program>(slot, &slot->program), origin};
+  return {std::shared_ptr<const cl::Program>(slot, &slot->program), origin, slot->sourceHash};
 }
 
 std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,

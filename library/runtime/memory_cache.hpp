@@ -10,6 +10,7 @@ namespace clf {
 struct SharedProgram {
   std::shared_ptr<const cl::Program> program;
   Origin origin = Origin::Compiled;
+  std::size_t sourceHash = 0;
 };
 
 /// Shares the program of any plan that holds this source for this context and device, or else builds it. The cache

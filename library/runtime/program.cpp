@@ -92,7 +92,7 @@ std::mutex& mutexFor(const std::string& key) {
 BuiltProgram buildProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
   Toolchain toolchain = toolchainOf(device());
   if (optimiserBreaks(toolchain, launch.kernelName)) toolchain.options += " -cl-opt-disable";
-  const std::string key = cacheKey(toolchain, wholeSource(launch));
+  const std::string key = cacheKey(toolchain, prelude(toolchain, launch) + wholeSource(launch));
   const DiskCache cache = DiskCache::fromEnvironment();
   const std::scoped_lock lock(mutexFor(key));
   if (const auto binary = cache.load(key)) {

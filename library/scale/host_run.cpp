@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <deque>
-#include <mutex>
 #include <utility>
 
+#include "scale/merger.hpp"
 #include "scale/overwrites.hpp"
-#include "scale/totals.hpp"
 
 namespace clf {
 namespace {
@@ -33,7 +32,7 @@ struct Course {
 
 class HostRunner {
  public:
-  explicit HostRunner(const HostRun& run) : run_(run), arrays_(run.inputs) {}
+  explicit HostRunner(const HostRun& run) : run_(run) {}
 
   void run() {
     const Course course = chooseCourse();
@@ -69,8 +68,8 @@ class HostRunner {
 
   [[nodiscard]] Course searched(std::vector<Phase> phases) const {
     Course course{std::move(phases)};
+    course.heldBytes = Merger::bytes(course.phases);
     for (const Phase& phase : course.phases) {
-      for (const Merge& merge : phase.merges) course.heldBytes += Totals::bytes(merge);
       if (&phase == &course.phases.back()) break;
       course.heldBytes += waitingBytes(phase, {allOf(phase.domain), phase.domain.extents}, false);
     }
@@ -129,9 +128,7 @@ class HostRunner {
   }
 
   void runPhase(const Phase& phase, const TilePlan& plan, bool isLast, std::function<void(double)> progress) {
-    std::vector<Totals> totals;
-    totals.reserve(phase.merges.size());
-    for (const Merge& merge : phase.merges) totals.emplace_back(phase, merge);
+    merger_.begin(phase);
     std::vector<Overwrites*> inPlace(phase.outputs.size());
     for (std::size_t k = 0; k < inPlace.size(); ++k) {
       const std::size_t output = phase.outputs[k];
@@ -139,28 +136,22 @@ class HostRunner {
       inPlace[k] = &overwrites_.emplace_back(phase, plan.tiling, run_.outputs[output], replaced(output, isLast));
     }
 
-    std::mutex merging;
-    const auto read = [&](std::size_t array, const Block& block, const View& to) { arrays_[array].read(block, to); };
+    const auto read = [&](std::size_t array, const Block& block, const View& to) {
+      (array < run_.inputs.size() ? run_.inputs[array] : merger_.array(array)).read(block, to);
+    };
     const auto deliver = [&](const FinishedTile& tile) {
       for (std::size_t k = 0; k < inPlace.size(); ++k) {
         inPlace[k] != nullptr ? inPlace[k]->deliver(tile, tile.outputs[k])
                               : run_.outputs[phase.outputs[k]].write(tile.region.block(), tile.outputs[k]);
       }
-      const std::scoped_lock lock(merging);
-      for (Totals& each : totals) each.add(tile.region, tile.outputs);
+      merger_.add(tile);
     };
     runTiles(phase, plan, run_.recipe, run_.devices, {read, deliver, std::move(progress), run_.profile});
-
-    for (std::size_t k = 0; k < totals.size(); ++k) {
-      const Merge& merge = phase.merges[k];
-      arrays_.resize(std::max(arrays_.size(), merge.array + 1));
-      arrays_[merge.array] = {merge.layout, merged_.emplace_back(totals[k].finish()).data()};
-    }
+    merger_.finish();
   }
 
   const HostRun& run_;
-  std::vector<HostArray> arrays_;
-  std::deque<std::vector<std::byte>> merged_;
+  Merger merger_;
   std::deque<Overwrites> overwrites_;
 };
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 #include "scale/host_array.hpp"
 #include "scale/tile_search.hpp"
 
@@ -22,7 +22,7 @@ struct HostRun {
   /// As in TileHooks, for the whole run. It cancels by throwing.
   std::function<void(double done)> progress{};
   Profile* profile = nullptr;
-  /// Tiles of this size in every phase, whatever the budget.
+  /// For tests: tiles of this size in every phase, whatever the budget.
   std::optional<PerDim<std::int64_t>> tileLengths{};
 };
 

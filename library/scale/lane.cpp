@@ -8,8 +8,6 @@
 namespace clf {
 namespace {
 
-std::size_t originOf(const Layout& layout) { return static_cast<std::size_t>(-layout.bytes().begin); }
-
 cl_command_queue openLaneQueue(const TileDevice& device, bool profiling) {
   cl_int status = CL_SUCCESS;
   cl_command_queue queue =

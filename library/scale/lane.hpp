@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/plan.hpp"
+#include "plan/plan.hpp"
 #include "scale/lane_buffer.hpp"
 #include "scale/region.hpp"
 #include "scale/tile_device.hpp"

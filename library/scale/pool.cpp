@@ -191,6 +191,16 @@ Lease DevicePool::lease(cl_device_id device) const {
   return {state_, member, std::move(lock)};
 }
 
+std::vector<Lease> DevicePool::leaseEach() const {
+  std::vector<Lease> leases;
+  for (cl_device_id device : ranking()) {
+    std::unique_lock lock(state_->mutex);
+    Member& member = state_->find(device);
+    leases.push_back({state_, member, std::move(lock)});
+  }
+  return leases;
+}
+
 std::size_t DevicePool::outstanding(cl_device_id device) const {
   const std::scoped_lock lock(state_->mutex);
   return state_->find(device).outstanding();

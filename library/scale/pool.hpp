@@ -45,6 +45,8 @@ class DevicePool {
   [[nodiscard]] Lease lease() const;
   /// On this device, which must be enabled. Never scores.
   [[nodiscard]] Lease lease(cl_device_id device) const;
+  /// On each device of the ranking, even if it is disabled meanwhile.
+  [[nodiscard]] std::vector<Lease> leaseEach() const;
   [[nodiscard]] std::size_t outstanding(cl_device_id device) const;
 
  private:

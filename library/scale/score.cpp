@@ -8,11 +8,11 @@
 
 #include "filters/catalogue.hpp"
 #include "graph/pipeline.hpp"
+#include "plan/plan.hpp"
 #include "runtime/cache_entry.hpp"
 #include "runtime/device.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/opencl.hpp"
-#include "runtime/plan.hpp"
 
 namespace clf {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 #include "scale/region.hpp"
 #include "scale/tile_device.hpp"
 #include "scale/tiling.hpp"

@@ -9,6 +9,7 @@
 #include "runtime/status.hpp"
 #include "scale/lane.hpp"
 #include "scale/reach.hpp"
+#include "tuner/winners.hpp"
 
 namespace clf {
 namespace {
@@ -154,16 +155,22 @@ std::size_t TileSearch::firstSmallEnough() {
   return index;
 }
 
-std::int64_t TileSearch::scratchOf(Step& step, const TileDevice& device) {
-  if (!step.scratchBytes.contains(&device)) {
-    const Schedule schedule = makeSchedule(Region(phase_, step.largest).graph(), device.facts, recipe_.planner);
-    auto bytes = static_cast<std::int64_t>(schedule.scratchBytes + schedule.preparationBytes);
+TileSearch::Scratch TileSearch::scratchOf(Step& step, const TileDevice& device) {
+  if (!step.scratch.contains(&device)) {
+    Winners winners(device.id, device.facts);
+    const Schedule schedule =
+        makeSchedule(Region(phase_, step.largest).graph(), device.facts, winners.guiding(recipe_.planner));
+    Scratch scratch{static_cast<std::int64_t>(schedule.scratchBytes + schedule.preparationBytes),
+                    static_cast<std::int64_t>(std::max(schedule.scratchBytes, schedule.preparationBytes))};
     // A table exists three times over while it is made, and once in each plan that is kept.
     const std::int64_t copies = 3 + std::min<std::int64_t>(step.tiling.count(), RegionPlans::kept);
-    for (const auto& table : schedule.tables) bytes += copies * std::ssize(table);
-    step.scratchBytes[&device] = bytes;
+    for (const auto& table : schedule.tables) {
+      scratch.bytes += copies * std::ssize(table);
+      scratch.largestBuffer = std::max(scratch.largestBuffer, std::ssize(table));
+    }
+    step.scratch[&device] = scratch;
   }
-  return step.scratchBytes[&device];
+  return step.scratch[&device];
 }
 
 TileChoice TileSearch::assess(Step& step, std::vector<int> lanes, std::int64_t budget, bool thorough) {
@@ -176,8 +183,8 @@ TileChoice TileSearch::assess(Step& step, std::vector<int> lanes, std::int64_t b
     const TileDevice& device = devices_[index];
     lanes[index] = static_cast<int>(std::min<std::int64_t>(lanes[index], tiles == 1 && index > 0 ? 0 : tiles));
     if (lanes[index] == 0) continue;
-    std::int64_t largest = scratchOf(step, device);
-    const std::int64_t onDevice = plusTimes(0, lanes[index], arrays + largest);
+    auto [scratch, largest] = scratchOf(step, device);
+    const std::int64_t onDevice = plusTimes(0, lanes[index], arrays + scratch);
     for (const auto* sizes : {&step.inputBytes, &step.outputBytes}) {
       for (const std::int64_t bytes : *sizes) largest = std::max(largest, bytes);
     }

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 #include "scale/region.hpp"
 #include "scale/tile_device.hpp"
 #include "scale/tiling.hpp"
@@ -45,6 +45,11 @@ class TileSearch {
   [[nodiscard]] TileChoice within(std::int64_t budget);
 
  private:
+  /// What a tile needs on a device beside its inputs and outputs.
+  struct Scratch {
+    std::int64_t bytes = 0, largestBuffer = 0;
+  };
+
   struct Step {
     Tiling tiling;
     Block largest;
@@ -52,7 +57,7 @@ class TileSearch {
     double size = 0;   ///< Of one tile, with a guess at its scratch.
     double moved = 0;  ///< Bytes, for all tiles.
     double work = 0;   ///< The same with the overheads of tiles and of short stretches.
-    std::map<const TileDevice*, std::int64_t> scratchBytes{};
+    std::map<const TileDevice*, Scratch> scratch{};
     std::optional<std::int64_t> extraBytes{};
   };
 
@@ -63,7 +68,7 @@ class TileSearch {
   [[nodiscard]] std::optional<Step> halved(const Step& from, Dim dim);
   [[nodiscard]] std::size_t firstSmallEnough();
 
-  [[nodiscard]] std::int64_t scratchOf(Step& step, const TileDevice& device);
+  [[nodiscard]] Scratch scratchOf(Step& step, const TileDevice& device);
   /// Unless it is `thorough`, it does not go on to plan a step that cannot fit.
   [[nodiscard]] TileChoice assess(Step& step, std::vector<int> lanes, std::int64_t budget, bool thorough);
   [[nodiscard]] Step* firstFitting(const std::vector<int>& lanes, std::int64_t budget, double mostMoved);

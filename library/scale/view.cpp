@@ -64,8 +64,6 @@ Layout packedLike(const Layout& model, const Shape& shape) {
   return layout;
 }
 
-std::int64_t spannedBytes(const Layout& layout) { return layout.bytes().end - layout.bytes().begin; }
-
 std::int64_t countStretches(const Layout& whole, const Shape& part) {
   std::int64_t count = part.elements();
   for (const Dim dim : byRisingStride(whole)) {
@@ -75,7 +73,7 @@ std::int64_t countStretches(const Layout& whole, const Shape& part) {
   return count;
 }
 
-View View::filling(std::byte* memory, const Layout& layout) { return {memory - layout.bytes().begin, layout}; }
+View View::filling(std::byte* memory, const Layout& layout) { return {memory + originOf(layout), layout}; }
 
 View View::part(const Block& block) const {
   View view{data + offsetOf(layout, block), layout};

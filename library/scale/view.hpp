@@ -20,9 +20,6 @@ using Block = PerDim<Interval>;
 /// A layout of this shape without gaps, whose strides have the order and the signs of the model's.
 [[nodiscard]] Layout packedLike(const Layout& model, const Shape& shape);
 
-/// The size of the range in which a layout's elements lie.
-[[nodiscard]] std::int64_t spannedBytes(const Layout& layout);
-
 /// In how many stretches a block of this shape lies within an array, if that has no gaps.
 [[nodiscard]] std::int64_t countStretches(const Layout& whole, const Shape& part);
 

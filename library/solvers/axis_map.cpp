@@ -20,8 +20,6 @@ bool interpolates(const Weighting& resample) {
   return true;
 }
 
-Shape listShape(std::size_t size) { return {.extents = {1, 1, 1, static_cast<std::int64_t>(size), 1}}; }
-
 }  // namespace
 
 AxisMap::AxisMap(const Weighting& weighting, std::int64_t inputs, std::int64_t outputs)
@@ -79,12 +77,12 @@ std::int64_t AxisMap::outputsWithin(std::int64_t room) const {
 }
 
 NodeId AxisMap::boundsTable(Dataflow& flow) const {
-  auto bounds = std::make_shared<std::vector<double>>();
+  std::vector<double> bounds;
   for (std::int64_t i = 0; i < outputs(); ++i) {
-    bounds->push_back(static_cast<double>(first(i)));
-    bounds->push_back(static_cast<double>(end(i)));
+    bounds.push_back(static_cast<double>(first(i)));
+    bounds.push_back(static_cast<double>(end(i)));
   }
-  return flow.add(Table{bounds}, {}, Type::I32, listShape(bounds->size()));
+  return flow.list(std::move(bounds), Type::I32);
 }
 
 NodeId AxisMap::weightTable(Dataflow& flow, std::int64_t size, double padding,
@@ -102,8 +100,7 @@ NodeId AxisMap::weightTable(Dataflow& flow, std::int64_t size, double padding,
     std::int64_t tap = 0;
     for (const double weight : weights) table.at(static_cast<std::size_t>(place(i, tap++))) = weight / sum;
   }
-  const Shape shape = listShape(table.size());
-  return flow.table(std::move(table), shape);
+  return flow.list(std::move(table), flow.working());
 }
 
 NodeId AxisMap::weightTable(Dataflow& flow) const {

@@ -16,7 +16,7 @@ Offer boxFromBlocks(const Problem& problem, bool staged) {
       Shape blocksShape = problem.shape();
       blocksShape[axis] = divideUp(blocksShape[axis], run) + taps / run - 1;
       Kernel blocks = passKernel("box_blocks", problem, pass);
-      blocks.result = problem.flow.add(Temporary{}, {}, problem.node().type, blocksShape);
+      blocks.result = addTemporary(problem, problem.node().type, blocksShape);
       spreadRuns(blocks, problem, pass, run, blocksShape[axis], staged);
       windows.reads.push_back(blocks.result);
       offer.kernels.push_back(std::move(blocks));

@@ -92,12 +92,6 @@ void addSieve(Kernel& kernel, std::initializer_list<std::string_view> files) {
   kernel.needs.emplace_back("sifting");
 }
 
-Kernel copyingKernel(const Problem& problem, NodeId from, NodeId to) {
-  Kernel kernel{.name = "pointwise_general", .reads = {from}, .result = to};
-  spreadItems(kernel, problem.device, problem.flow[to].shape.elements());
-  return kernel;
-}
-
 Kernel clearingKernel(const Problem& problem, NodeId counts) {
   return copyingKernel(problem, problem.flow.convert(problem.flow.literal(0), Type::U32), counts);
 }

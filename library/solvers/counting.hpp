@@ -29,8 +29,6 @@ void addCountRows(Kernel& kernel, const CountRows& rows);
 /// Appends the files that define a sieve, and the one that applies it.
 void addSieve(Kernel& kernel, std::initializer_list<std::string_view> files);
 
-/// Stores what it loads, element by element.
-[[nodiscard]] Kernel copyingKernel(const Problem& problem, NodeId from, NodeId to);
 [[nodiscard]] Kernel clearingKernel(const Problem& problem, NodeId counts);
 
 /// The words of local memory that a group's bins may take: a power of two.

@@ -9,10 +9,10 @@ namespace clf {
 namespace {
 
 constexpr std::int64_t narrowestStrip = 64;
+/// A kernel counts a strip's rows in an int.
+constexpr std::int64_t tallestStrip = 1 << 24;
 /// A worker's stack may be as small as 2 MiB.
 constexpr std::int64_t largestRingBytes = 512 << 10;
-
-Dim across(Dim along) { return along == Y ? Z : Y; }
 
 void defineAxes(Kernel& kernel, Dim along) {
   kernel.defines.insert(kernel.defines.end(), {{"ALONG", along}, {"ACROSS", across(along)}});
@@ -48,6 +48,12 @@ void spreadItems(Kernel& kernel, const Problem& problem, std::int64_t items) {
 std::int64_t tunedGroupSize(const Problem& problem) {
   return std::min(problem.setting("group_items", {64, 128, 256, 512}),
                   static_cast<std::int64_t>(problem.device.maxGroupSize));
+}
+
+Kernel copyingKernel(const Problem& problem, NodeId from, NodeId to) {
+  Kernel kernel{.name = "pointwise_general", .reads = {from}, .result = to};
+  spreadItems(kernel, problem.device, problem.flow[to].shape.elements());
+  return kernel;
 }
 
 double ColumnTiling::yield(std::int64_t channels) const {
@@ -109,7 +115,7 @@ std::int64_t wantedStrips(const Problem& problem) {
 }
 
 bool ringFitsStack(const Problem& problem, std::int64_t tapsX, std::int64_t ringRows) {
-  const std::int64_t room = largestRingBytes / problem.elementBytes() / (ringRows + 8) - 2 * narrowestStrip;
+  const std::int64_t room = largestRingBytes / sampleBytes(problem) / (ringRows + 8) - 2 * narrowestStrip;
   return room > 0 && tapsX - 1 <= room / problem.shape()[Channel];
 }
 
@@ -119,14 +125,15 @@ void spreadStrips(Kernel& kernel, const Problem& problem, Dim along, const PerDi
   const std::int64_t halo = (taps[X] - 1) * shape[Channel];
   const std::int64_t cachedRingBytes = problem.setting("ring_kib", {24, 48, 96, 192, 384}) << 10;
   std::int64_t width = problem.setting("strip_elements", {256, 512, 1024, 2048, 4096});
-  const auto ringBytes = [&] { return (width + halo) * (ringRows + 8) * problem.elementBytes(); };
+  const auto ringBytes = [&] { return (width + halo) * (ringRows + 8) * sampleBytes(problem); };
   while (ringBytes() > (width > 4 * halo && width > 256 ? cachedRingBytes : largestRingBytes)) width /= 2;
 
   // Tall strips load few rows twice; several for each core even out the load.
   const std::int64_t tiles = divideUp(shape[X] * shape[Channel], width);
   const std::int64_t columns = tiles * shape[Batch] * shape[across(along)];
   const std::int64_t wanted = divideUp(wantedStrips(problem), columns);
-  const std::int64_t stripRows = roundUp(std::max(divideUp(shape[along], wanted), 2 * taps[along]), 4);
+  const std::int64_t stripRows =
+      roundUp(std::max(std::min(divideUp(shape[along], wanted), tallestStrip), 2 * taps[along]), 4);
 
   const std::size_t lanes = std::bit_floor(problem.device.vectorBytes / traits(problem.node().type).bytes);
   kernel.needs.emplace_back("strips");

@@ -14,6 +14,12 @@ void spreadItems(Kernel& kernel, const DeviceFacts& device, std::int64_t items);
 void spreadItems(Kernel& kernel, const Problem& problem, std::int64_t items);
 [[nodiscard]] std::int64_t tunedGroupSize(const Problem& problem);
 
+/// Stores what it loads, element by element.
+[[nodiscard]] Kernel copyingKernel(const Problem& problem, NodeId from, NodeId to);
+
+/// The other of y and z.
+[[nodiscard]] constexpr Dim across(Dim along) { return along == Y ? Z : Y; }
+
 /// As kernels/columns.cl describes.
 struct ColumnTiling {
   std::int64_t groupSize = 0;

@@ -77,9 +77,7 @@ Kernel countInGivenRange(const Problem& problem, Suits schedule, CountRows rows)
     return kernel;
   }
   const Type edgeType = type == Type::U32 ? type : isInteger(type) ? Type::I32 : problem.flow.working();
-  const Shape shape{.extents = {1, 1, 1, rows.bins + 1, 1}};
-  const Table table{std::make_shared<const std::vector<double>>(std::move(edges))};
-  siftByEdges(kernel, problem, problem.flow.add(table, {}, edgeType, shape));
+  siftByEdges(kernel, problem, problem.flow.list(std::move(edges), edgeType));
   return kernel;
 }
 

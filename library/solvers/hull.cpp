@@ -13,6 +13,7 @@ Kernel hullKernel(std::string_view name, const Problem& problem) {
       .needs = {"hull"},
       .reads = problem.node().operands,
       .result = problem.id,
+      .defines = {{"HULL_RADIUS", Hull::radius}},
       .fields = {
           {"direction", PerDim<std::int64_t>{0, 0, hull.y, hull.x, 0}}, {"step", hull.step}, {"gap", 2 * hull.step}}};
 }

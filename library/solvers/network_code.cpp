@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "graph/error.hpp"
+#include "solvers/grids.hpp"
 #include "solvers/ranking.hpp"
 
 namespace clf {
@@ -63,7 +64,7 @@ std::optional<SelectionNetwork> rankNetwork(const Rank& rank, SelectionNetwork::
   const Dim along = networkAxis(rank.window);
   std::vector<SelectionNetwork::Cell> cells;
   for (const auto& [first, length] : footprintRuns(rank, X)) {
-    for (std::int64_t i = 0; i < length; ++i) cells.push_back({first[along == Y ? Z : Y], first[along], first[X] + i});
+    for (std::int64_t i = 0; i < length; ++i) cells.push_back({first[across(along)], first[along], first[X] + i});
   }
   const std::int64_t highest = chosenIndex(rank, count);
   SelectionNetwork network = makeSelectionNetwork(cells, block, rank.skipsNan ? 0 : highest, highest);
@@ -73,11 +74,11 @@ std::optional<SelectionNetwork> rankNetwork(const Rank& rank, SelectionNetwork::
 
 std::string networkCode(const Rank& rank, const SelectionNetwork& network) {
   std::string code = "\\\n";
+  // If the wires were const, clang would follow every path through them, for hours in a 9x9 window of floats.
   for (std::size_t wire = 0; wire < network.steps.size(); ++wire) {
     const SelectionNetwork::Step& step = network.steps[wire];
-    code += step.kind == Kind::Input
-                ? fmt::format("const Wire r{0} = {1}, w{0} = ORDERED(r{0}); \\\n", wire, stepCode(step))
-                : fmt::format("const Wire w{} = {}; \\\n", wire, stepCode(step));
+    code += step.kind == Kind::Input ? fmt::format("Wire r{0} = {1}, w{0} = ORDERED(r{0}); \\\n", wire, stepCode(step))
+                                     : fmt::format("Wire w{} = {}; \\\n", wire, stepCode(step));
   }
   for (std::int64_t output = 0; output < std::ssize(network.outputs); ++output) {
     code += outputCode(rank, network, output);

@@ -110,7 +110,7 @@ void spreadTiles(Kernel& kernel, const Problem& problem, const OrdinalSchedule& 
     words[X] = tiling.cells() * schedule.workspaceCellWords;
     const auto busy = schedule.groupsPerUnit * static_cast<std::int64_t>(problem.device.computeUnits);
     kernel.groups = words[Batch] = std::min({kernel.groups, busy, workspaceWords(problem) / words[X]});
-    kernel.workspaces.push_back({"workspace", problem.flow.add(Temporary{}, {}, Type::U32, words)});
+    kernel.workspaces.push_back({"workspace", addTemporary(problem, Type::U32, words)});
     kernel.defines.emplace_back("WORKSPACE_WORDS", words[X]);
   }
   kernel.fields.insert(kernel.fields.end(),

@@ -8,7 +8,7 @@ Answer rankChordsCpu(const Problem& problem) {
   const auto& rank = problem.as<Rank>();
   if (extremity(rank) == Extremity::Neither) return Declined{std::string(notAnExtreme)};
   const PerDim<std::int64_t>& taps = rank.window.size;
-  const std::int64_t ringRows = (taps[Y] + 4) * sampleBytes(problem) / problem.elementBytes();
+  const std::int64_t ringRows = taps[Y] + 4;
   if (!ringFitsStack(problem, taps[X], ringRows)) return Declined{"the window's rows outgrow a worker's stack"};
 
   ChordKernel chords = chordKernel(problem, "rank_chords_cpu", taps[Y], taps[X]);

@@ -27,7 +27,7 @@ Block blockFor(const Problem& problem, const Window& window, std::int64_t output
 std::optional<ColumnTiling> fittingTiling(const Problem& problem, const Window& window, Block block) {
   const Dim along = networkAxis(window);
   const std::int64_t rows = block.rows * block.columns;
-  const std::int64_t stagedRows = window.size[along == Y ? Z : Y] * (rows + window.size[along] - 1);
+  const std::int64_t stagedRows = window.size[across(along)] * (rows + window.size[along] - 1);
   const std::int64_t first = largestColumnGroup(problem);
   for (std::int64_t largest = first; largest >= std::min<std::int64_t>(first, 64); largest /= 2) {
     const ColumnTiling tiling = chooseColumnTiling(problem, window.size[X], rows, largest);
@@ -59,7 +59,7 @@ Answer rankNetworkGpu(const Problem& problem) {
 
     Kernel kernel = rankKernel(problem, "rank_network_gpu");
     kernel.needs.emplace_back("rank_network");
-    kernel.defines.insert(kernel.defines.end(), {{"PLANES", rank.window.size[along == Y ? Z : Y]},
+    kernel.defines.insert(kernel.defines.end(), {{"PLANES", rank.window.size[across(along)]},
                                                  {"TAPS_ALONG", rank.window.size[along]},
                                                  {"LAYERS", layers},
                                                  {"BLOCK_COLUMNS", block.columns},

@@ -9,10 +9,7 @@ namespace clf {
 namespace {
 
 NodeId integerTable(Dataflow& flow, const std::vector<std::int64_t>& numbers) {
-  Shape shape;
-  shape[X] = std::ssize(numbers);
-  return flow.add(Table{std::make_shared<const std::vector<double>>(numbers.begin(), numbers.end())}, {}, Type::I32,
-                  shape);
+  return flow.list({numbers.begin(), numbers.end()}, Type::I32);
 }
 
 }  // namespace
@@ -47,8 +44,7 @@ Extremity extremity(const Rank& rank) {
 Kernel rankKernel(const Problem& problem, std::string_view name) {
   const auto& rank = problem.as<Rank>();
   const Type type = problem.node().type;
-  // Only these can bring in a value that f16 does not hold.
-  const bool rounds = type == Type::F16 && (rank.averagesMiddle || rank.border.mode == BorderMode::Constant);
+  const bool rounds = type == Type::F16 && rank.averagesMiddle;
   Kernel kernel{.name = name,
                 .needs = {"ranking"},
                 .reads = problem.node().operands,
@@ -73,10 +69,6 @@ void addRankTables(Kernel& kernel, const Problem& problem, const std::vector<std
   std::vector<std::int64_t> chosen;
   for (std::int64_t remaining = 0; remaining <= count; ++remaining) chosen.push_back(chosenIndex(rank, remaining));
   kernel.reads.push_back(integerTable(problem.flow, chosen));
-}
-
-std::int64_t sampleBytes(const Problem& problem) {
-  return problem.node().type == Type::F16 ? 4 : problem.elementBytes();
 }
 
 }  // namespace clf

@@ -24,9 +24,6 @@ struct FootprintRun {
 enum class Extremity { Neither, Least, Greatest };
 [[nodiscard]] Extremity extremity(const Rank& rank);
 
-/// Of an element in a variable, where f16 is a float.
-[[nodiscard]] std::int64_t sampleBytes(const Problem& problem);
-
 /// A kernel that reads the problem's operand, and builds on kernels/border.cl and kernels/ranking.cl.
 [[nodiscard]] Kernel rankKernel(const Problem& problem, std::string_view name);
 

@@ -81,7 +81,8 @@ Answer reduceGpu(const Problem& problem) {
 }
 
 Answer reduceCpu(const Problem& problem) {
-  constexpr std::int64_t lanes = 1024;
+  // The processor fetches ahead best along whole rows, but rows that are kept must also feed all cores.
+  const std::int64_t lanes = problem.as<Reduce>().axes[X] ? problem.setting("lanes", {4096, 1024}) : 1024;
   const Tallies tallies(problem);
   const Shape& source = problem.flow[problem.node().operands.front()].shape;
   if (source[Channel] > lanes) return Declined{fmt::format("over {} channels", lanes)};

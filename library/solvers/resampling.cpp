@@ -27,8 +27,7 @@ std::vector<ResamplePass> splitResample(const Problem& problem, bool joinsX) {
     const AxisMap rows = takesX(axis) ? AxisMap(problem, X) : AxisMap(shape[X]);
     shape[X] = rows.outputs();
     shape[axis] = problem.shape()[axis];
-    const NodeId result =
-        axis == axes.back() ? problem.id : problem.flow.add(Temporary{}, {}, problem.node().type, shape);
+    const NodeId result = axis == axes.back() ? problem.id : addTemporary(problem, problem.node().type, shape);
     passes.push_back({input, result, axis, AxisMap(problem, axis), rows});
     input = result;
   }
@@ -59,9 +58,8 @@ Answer offerResample(const Problem& problem, const ResampleSchedule& schedule) {
 Kernel tiledResampleKernel(std::string_view name, const Problem& problem, const ResamplePass& pass,
                            const ResampleGrid& grid) {
   const Shape& shape = problem.flow[pass.result].shape;
-  const Dim across = pass.along == Y ? Z : Y;
   const std::int64_t tiles = divideUp(shape[X], grid.tileWidth);
-  const std::int64_t columns = tiles * grid.sets * shape[across] * shape[Batch];
+  const std::int64_t columns = tiles * grid.sets * shape[across(pass.along)] * shape[Batch];
   const std::int64_t strips = divideUp(wantedStrips(problem), columns);
   const std::int64_t stripRows =
       resampleBlockRows * std::min(grid.mostBlocks, divideUp(shape[pass.along], strips * resampleBlockRows));
@@ -70,7 +68,7 @@ Kernel tiledResampleKernel(std::string_view name, const Problem& problem, const 
           .reads = {pass.input, pass.columns.boundsTable(problem.flow), pass.rows.boundsTable(problem.flow)},
           .result = pass.result,
           .groups = columns * divideUp(shape[pass.along], stripRows),
-          .defines = {{"ALONG", pass.along}, {"ACROSS", across}, {"SETS", grid.sets}},
+          .defines = {{"ALONG", pass.along}, {"ACROSS", across(pass.along)}, {"SETS", grid.sets}},
           .fields = {{"source", problem.flow[pass.input].shape.extents},
                      {"tiles", tiles},
                      {"tileWidth", grid.tileWidth},

@@ -26,7 +26,7 @@ std::vector<SeparablePass> split(const Problem& problem, const Kind& whole, Axes
     if (whole.window.size[axis] == 1) continue;
     if (passes.empty() || axis != X || axesPerPass == AxesPerPass::One) {
       NodeId input = node.operands.front();
-      if (!passes.empty()) input = passes.back().result = problem.flow.add(Temporary{}, {}, node.type, node.shape);
+      if (!passes.empty()) input = passes.back().result = addTemporary(problem, node.type, node.shape);
       passes.push_back({input, problem.id, axis == Z ? Z : Y, {}, border, {}});
       passes.back().taps.fill({1});
     }

@@ -41,6 +41,25 @@ struct Problem {
   }
 };
 
+/// Of an element in a variable, where f16 is a float.
+[[nodiscard]] inline std::int64_t sampleBytes(const Problem& problem) {
+  return problem.node().type == Type::F16 ? 4 : problem.elementBytes();
+}
+
+[[nodiscard]] inline std::int64_t computeUnits(const Problem& problem) {
+  return static_cast<std::int64_t>(problem.device.computeUnits);
+}
+
+/// An array that lives while the solver's kernels use it.
+[[nodiscard]] inline NodeId addTemporary(const Problem& problem, Type type, const Shape& shape) {
+  return problem.flow.add(Temporary{}, {}, type, shape);
+}
+
+/// Workspace of so many 32-bit words.
+[[nodiscard]] inline NodeId addWords(const Problem& problem, std::int64_t words) {
+  return addTemporary(problem, Type::U32, {.extents = {1, 1, 1, words, 1}});
+}
+
 struct Offer {
   /// In order. The problem's node is the last one's result, or a workspace that it completes.
   std::vector<Kernel> kernels;

@@ -158,12 +158,4 @@ PerDim<std::int64_t> denseStrides(const Shape& shape, std::int64_t unit) {
   return strides;
 }
 
-NodeId addTemporary(const Problem& problem, Type type, const Shape& shape) {
-  return problem.flow.add(Temporary{}, {}, type, shape);
-}
-
-NodeId addWords(const Problem& problem, std::int64_t words) {
-  return addTemporary(problem, Type::U32, {.extents = {1, 1, 1, words, 1}});
-}
-
 }  // namespace clf

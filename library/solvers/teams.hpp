@@ -55,13 +55,4 @@ class Teams {
 /// Of an array without gaps whose elements are `unit` apart; 0 along a dimension of length 1.
 [[nodiscard]] PerDim<std::int64_t> denseStrides(const Shape& shape, std::int64_t unit = 1);
 
-/// An array that lives while the solver's kernels use it.
-[[nodiscard]] NodeId addTemporary(const Problem& problem, Type type, const Shape& shape);
-/// Workspace of so many 32-bit words.
-[[nodiscard]] NodeId addWords(const Problem& problem, std::int64_t words);
-
-[[nodiscard]] inline std::int64_t computeUnits(const Problem& problem) {
-  return static_cast<std::int64_t>(problem.device.computeUnits);
-}
-
 }  // namespace clf

@@ -60,12 +60,64 @@ TEST_F(CInterface, ALayoutComesBackAsItWasSet) {
   EXPECT_EQ(fields(owner.copy(testDevice().context()).outputLayout(1)), fields(layout));
 }
 
-TEST_F(CInterface, StridesAndWhiteComeBackResolved) {
-  const Layout layout = owner.valueLayout(owner.addInput(Layout(CLFILTER_U8, {4, 6}, 3, 2)));
+TEST_F(CInterface, ALayoutThatComesBackMayChangeItsShapeOrTypeAlone) {
+  value = owner.addInput(Layout(CLFILTER_U16, {4, 5}, 3, 2));
+  Layout changed = owner.valueLayout(value);
+  changed.shape[1] = 6;
+  changed.type = CLFILTER_U8;
+  owner.setInputLayouts({{value, changed}});
+  const Layout layout = owner.valueLayout(value).resolved();
   EXPECT_THAT(layout.strides, ElementsAre(18, 3, 0));
   EXPECT_EQ(layout.channelStride, 1);
   EXPECT_EQ(layout.batchStride, 72);
   EXPECT_EQ(layout.white, 255);
+}
+
+TEST_F(CInterface, ALayoutGivesTheBufferThatItNeeds) {
+  Layout layout(CLFILTER_U16, {3, 5});
+  EXPECT_EQ(std::pair(layout.bytes(), layout.offset()), std::pair(30UL, 0UL));
+  layout.strides[0] = -8;
+  EXPECT_EQ(std::pair(layout.bytes(), layout.offset()), std::pair(42UL, 32UL));
+  layout.channels = 0;
+  EXPECT_TRUE(invalid(clfilterResolveLayout(&layout, nullptr, nullptr, nullptr), "empty"));
+}
+
+TEST_F(CInterface, ALoadedPlanListsItsInputsAndOutputs) {
+  value = owner.addInput(Layout(CLFILTER_U8, {3}));
+  owner.addOutput(value);
+  const clfilter::Plan loaded = clfilter::Plan::load(testDevice().context(), owner.save());
+  EXPECT_THAT(loaded.inputs(), ElementsAre(0, value));
+  EXPECT_THAT(loaded.outputs(), ElementsAre(stage, value));
+}
+
+TEST_F(CInterface, AnOutputOfRank0FollowsItsValueAlsoThroughAFile) {
+  Layout bytes(CLFILTER_U8);
+  bytes.flags = CLFILTER_LAYOUT_RESCALE;
+  owner.setOutputLayout(0, bytes);
+  clfilter::Plan loaded = clfilter::Plan::load(testDevice().context(), owner.save());
+  loaded.setInputLayouts({{0, Layout(CLFILTER_U16, {3})}});
+  const Buffer input(std::vector<std::uint16_t>{257, 0, 2570}), output(3);
+  loaded.enqueue(testDevice().queue(), input, output).wait();
+  EXPECT_THAT(output.download<std::uint8_t>(), ElementsAre(1, 11, 10));
+
+  bytes.white = 65535;
+  EXPECT_TRUE(invalid(clfilterSetOutputLayout(plan, 0, &bytes), "which u8 does not hold"));
+  bytes.strides[0] = 2;
+  EXPECT_TRUE(invalid(clfilterSetOutputLayout(plan, 0, &bytes), "no gaps"));
+}
+
+TEST_F(CInterface, CleaningUpNothingKeepsTheLastError) {
+  const double origin = 1;
+  EXPECT_TRUE(invalid(setParameter({"origin", 0, &origin, nullptr}), "a count of 0"));
+  EXPECT_EQ(clfilterDestroyPlan(nullptr) | clfilterDestroyPool(nullptr) | clfilterReleaseLease(nullptr),
+            CLFILTER_SUCCESS);
+  EXPECT_THAT(clfilterLastError(), testing::HasSubstr("origin"));
+}
+
+TEST_F(CInterface, AConstantThatAFormulaLacksIsRefused) {
+  value = owner.addPipeline("expr f='a * gain' gain=2", stage);
+  EXPECT_THAT(owner.stageNumbers(value, "gain"), ElementsAre(2));
+  EXPECT_TRUE(invalid(clfilterGetStageNumbers(plan, value, "gian", 0, nullptr, nullptr), "gian"));
 }
 
 TEST_F(CInterface, ANaturalOutputFollowsItsInputAndAGivenOneIsChecked) {
@@ -208,8 +260,8 @@ TEST_F(CInterface, ADestroyedHandleStaysInvalid) {
   for (clfilterPlan handle : {destroyed, clfilterPlan{}}) {
     EXPECT_TRUE(refused(clfilterBakePlan(handle, 0, nullptr), CLFILTER_INVALID_PLAN, "the plan"));
     EXPECT_TRUE(refused(clfilterAddOutput(handle, 0, nullptr), CLFILTER_INVALID_PLAN, "the plan"));
-    EXPECT_TRUE(refused(clfilterDestroyPlan(handle), CLFILTER_INVALID_PLAN, "the plan"));
   }
+  EXPECT_TRUE(refused(clfilterDestroyPlan(destroyed), CLFILTER_INVALID_PLAN, "the plan"));
 }
 
 TEST_F(CInterface, TheLastErrorBelongsToItsThreadAndOutlivesASuccess) {

@@ -71,6 +71,13 @@ TEST(CropAndPad, KeepTheTypeAndEveryBit) {
   EXPECT_TRUE(isAccurate(run("pad before=1 border=constant fill=5", complex, {C64}), padded));
 }
 
+TEST(ExactFilters, RoundTheirFillToTheInputsType) {
+  const double fill = stored(row({0.1}), F16).values[0];
+  for (const std::string filter : {"minimum size=3", "minimum radius=1", "rank size=3 percentile=0"}) {
+    EXPECT_EQ(run(filter + " border=constant fill=0.1", row({1, 2}), {F16}, Storage{F32}).values[0], fill) << filter;
+  }
+}
+
 TEST(CropAndPad, FuseIntoAWindowFilterWhoseBorderIsThatOfTheCrop) {
   const Array input = Random().array(Dims({40, 90}, 3), U8);
   const Index start{0, 0, 3, 7, 0}, margin{0, 0, 2, 2, 0};

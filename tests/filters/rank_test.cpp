@@ -45,6 +45,11 @@ TEST(Median, TheMeanOfTheMiddleNeitherOverflowsNorInventsValues) {
                     row({FLT_MAX, FLT_MAX, FLT_MAX, gap, HUGE_VAL, gap})));
 }
 
+TEST(Median, ADeepNetworkOfFloatsCompiles) {
+  const Array image = Random().array(Dims({12, 70}));
+  EXPECT_TRUE(isAccurate(run("median size=9", image), rankFilter(image, {Array(Dims({9, 9}), 1)}, atPercentile(50))));
+}
+
 TEST(Median, IsExactInTheTypeOfItsInput) {
   const Produced result =
       run("median size=3 border=constant fill=4294967293", row({4294967295, 4294967291, 16777217, 3}), {.type = U32});

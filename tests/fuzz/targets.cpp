@@ -11,11 +11,11 @@
 #include "filters/catalogue.hpp"
 #include "graph/error.hpp"
 #include "graph/pipeline.hpp"
+#include "plan/recipe.hpp"
 #include "runtime/cache_entry.hpp"
-#include "runtime/recipe.hpp"
-#include "runtime/tuner/tuning_file.hpp"
 #include "support/files.hpp"
 #include "support/paths.hpp"
+#include "tuner/tuning_file.hpp"
 
 namespace clf::test {
 namespace {

@@ -36,11 +36,11 @@ TEST(BoostComputeHeader, LayoutsFollowTheElementType) {
   const clfilter::Layout pixels = clfilter::layoutOf<compute::uchar4_>({3, 5}, 2);
   EXPECT_EQ(pixels.type, clfilterType{CLFILTER_U8});
   EXPECT_EQ(pixels.channels, 4U);
-  EXPECT_EQ(pixels.packedBytes(), sizeof(compute::uchar4_) * 30);
+  EXPECT_EQ(pixels.bytes(), sizeof(compute::uchar4_) * 30);
 
   const clfilter::Layout spectrum = clfilter::layoutOf<std::complex<double>>({3});
   EXPECT_EQ(spectrum.type, clfilterType{CLFILTER_C128});
-  EXPECT_EQ(spectrum.packedBytes(), sizeof(std::complex<double>) * 3);
+  EXPECT_EQ(spectrum.bytes(), sizeof(std::complex<double>) * 3);
 }
 
 }  // namespace

@@ -88,18 +88,33 @@ TEST_F(CppHeader, ParametersComeBackAsSet) {
   EXPECT_THAT(plan.stageNumbers(stage, "radius"), ElementsAre());
 }
 
+TEST_F(CppHeader, TakesIntsAndChainsEventsFromAnEmptyOne) {
+  const auto length = static_cast<int>(row.elements());
+  Plan plan;
+  plan = Plan(context);
+  const clfilter::Value source = plan.addInput(Layout(CLFILTER_F32, {length}));
+  plan.addOutput(plan.addStage("separable", source, {{"x", {length, 0, 0}}, {"border", "constant"}}));
+  const cl::Buffer first = bufferOf({1, 2, 3, 4, 5}), second = bufferOf({0, 0, 0, 0, 0});
+  clfilter::Event previous;
+  previous.wait();
+  previous = plan.enqueue(queue, first, second, previous);
+  const std::vector<clfilter::Event> copies(2, previous);
+  plan.enqueue(queue, second, first, copies).wait();
+  EXPECT_THAT(read(first), ElementsAre(0, 0, 25, 50, 75));
+}
+
 TEST_F(CppHeader, ReadsAndChangesLayouts) {
   Plan plan(context);
   const clfilter::Value image = plan.addInput(Layout(CLFILTER_U16, {4, 6}, 3, 2));
   plan.addOutput(plan.addPipeline("soft = gaussian sigma=1; soft | gaussian sigma=2", image));
-  EXPECT_EQ(plan.valueLayout(image).packedBytes(), 288U);
-  EXPECT_EQ(plan.valueLayout(plan.findValue("soft")).packedBytes(), 576U);
+  EXPECT_EQ(plan.valueLayout(image).bytes(), 288U);
+  EXPECT_EQ(plan.valueLayout(plan.findValue("soft")).bytes(), 576U);
 
   plan.setInputLayouts({{image, row}});
   plan.setOutputLayout(0, Layout(CLFILTER_U8, {5}));
-  EXPECT_EQ(plan.outputLayout().packedBytes(), 5U);
+  EXPECT_EQ(plan.outputLayout().bytes(), 5U);
   plan.resetOutputLayout(0);
-  EXPECT_EQ(plan.outputLayout().packedBytes(), 20U);
+  EXPECT_EQ(plan.outputLayout().bytes(), 20U);
 }
 
 TEST_F(CppHeader, BakesDescribesAndCopies) {

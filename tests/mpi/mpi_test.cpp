@@ -132,6 +132,25 @@ TEST(Mpi, SlabsKeepTheirGapsAndOrderAndMayExceedTheBudget) {
   });
 }
 
+TEST(Mpi, AReductionWithinASlabMayExceedTheBudget) {
+  onRanks(2, [] {
+    const Job job{R"(low = reduce op=min axes=yx; sum = reduce op=sum axes=yx; in0,low,sum | expr f="a - b + c")",
+                  {{Random().array(Dims({200, 300}, 1, 3))}},
+                  {{}},
+                  generalSolvers};
+    expectWhole(job, acrossRanks(MPI_COMM_WORLD, 'b', clfilterEvenSlab, 100000), 1);
+  });
+}
+
+TEST(Mpi, APlanNeedNotFitAPlanFile) {
+  onRanks(2, [] {
+    WrapRow row(2);
+    row.plan.addStage("custom", 0, {{"source", "T apply(T a) { return a; }  // \xB5m"}});
+    EXPECT_EQ(row.run(), CLFILTER_SUCCESS) << clfilterLastError();
+    EXPECT_EQ(row.sums, row.expected());
+  });
+}
+
 TEST(Mpi, OnlyHalosTravelAndLongOnesGoInParts) {
   onRanks(2, [] {
     WrapRow row(2);

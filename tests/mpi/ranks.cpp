@@ -153,7 +153,8 @@ HostCall acrossRanks(MPI_Comm comm, char axis, const Divide& divide, std::size_t
     std::vector<TestSlab> slabs;
     std::vector<clfilterSlab> given;
     for (cl_uint k = 0; k < inputs.size() + outputs.size(); ++k) {
-      const clfilter::Layout layout = k < inputs.size() ? plan.valueLayout(k) : plan.outputLayout(k - inputs.size());
+      const clfilter::Layout layout =
+          (k < inputs.size() ? plan.valueLayout(k) : plan.outputLayout(k - inputs.size())).resolved();
       given.push_back(slabs.emplace_back(layout, axis, divide, rankIn(comm), ranks).slab);
       if (k < inputs.size()) slabs.back().takeFrom(inputs[k]);
     }

@@ -47,6 +47,8 @@ check_exports() {
   test "$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')" = "$1.so.${VERSION%%.*}"
   sed -nE 's/^CLFILTER_API [^(]* (clfilter\w+)\(.*/\1/p' "$checkout/include/clfilter/$2" | sort >"$consumer/declared"
   nm -D --defined-only "$library" | awk '$3 !~ /^clfilterPrivate/ { print $3 }' | sort | diff "$consumer/declared" -
+  # Those that were released must stay, and a new one joins the list.
+  awk -v library="$1" '$1 == library { print $2 }' "$here/symbols.txt" | sort | diff - "$consumer/declared"
 }
 
 case $1 in

@@ -5,14 +5,36 @@
 
 #include "filters/catalogue.hpp"
 #include "graph/pipeline.hpp"
+#include "planner/graphs.hpp"
 #include "planner/planner.hpp"
 #include "runtime/device.hpp"
+#include "solvers/fourier/lengths.hpp"
 #include "support/device.hpp"
 #include "support/harness.hpp"
 #include "support/random.hpp"
 
 namespace clf::test {
 namespace {
+
+std::int64_t definedIn(const Launch& launch, const std::string& name) {
+  const std::string line = "#define " + name + " ";
+  return std::stoll(launch.source.substr(launch.source.find(line) + line.size(), 20));
+}
+
+TEST(FourierLines, TheLongestOnesFitLocalMemory) {
+  for (const auto& [kibibytes, longest] : {std::pair(32U, 3072), std::pair(48U, 4608)}) {
+    DeviceFacts facts = smallGpu(1024, kibibytes << 10U);
+    facts.hasDouble = true;
+    for (std::int64_t length = longest * 7 / 8; length <= longest; ++length) {
+      if (!isSmooth(length)) continue;
+      for (const Launch& launch :
+           makeSchedule(graphOf("fft axes=x", imageShape(2, length), Type::C128), facts, {}).launches) {
+        const std::int64_t cellBytes = definedIn(launch, "SPLITS") == 1 ? 8 : 16;
+        EXPECT_LE(definedIn(launch, "LINES") * definedIn(launch, "PITCH") * cellBytes, facts.localBytes) << length;
+      }
+    }
+  }
+}
 
 class FourierSchedule : public testing::TestWithParam<bool> {
  protected:

@@ -111,9 +111,9 @@ TEST(PlanLife, ScratchAboveTheLargestAllocationFailsTheBakeAndNamesTheBytes) {
   plan.bake();
   const Layout small = plan.valueLayout(0);
   const Layout huge(CLFILTER_F32, {4096, 4096, 4096});
-  ASSERT_GT(huge.packedBytes(), deviceInfo<cl_ulong>(testDevice().id(), CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  ASSERT_GT(huge.bytes(), deviceInfo<cl_ulong>(testDevice().id(), CL_DEVICE_MAX_MEM_ALLOC_SIZE));
   plan.setInputLayouts({{0, huge}});
-  EXPECT_TRUE(refused([&] { plan.bake(); }, CL_MEM_OBJECT_ALLOCATION_FAILURE, std::to_string(huge.packedBytes())));
+  EXPECT_TRUE(refused([&] { plan.bake(); }, CL_MEM_OBJECT_ALLOCATION_FAILURE, std::to_string(huge.bytes())));
   EXPECT_THAT(plan.bakedDevices(), ElementsAre(testDevice().id()));
   plan.setInputLayouts({{0, small}});
   EXPECT_TRUE(isFlat(run(plan, testDevice().queue(), flatVolume(3)), 3));

@@ -9,6 +9,7 @@
 #include "runtime/disk_cache.hpp"
 #include "runtime/fixtures.hpp"
 #include "scale/score.hpp"
+#include "scale/tiled.hpp"
 #include "support/environment.hpp"
 #include "support/pocl.hpp"
 #include "support/process.hpp"
@@ -39,12 +40,12 @@ TEST(DevicePool, SixteenThreadsShareLeasesOutByScore) {
         const clfilter::Lease lease = pool.lease();
         onFast += lease.device() == fast ? 1 : 0;
         allHeld.arrive_and_wait();
-        EXPECT_EQ(pool.leaseCount(fast), 12U);
-        EXPECT_EQ(pool.leaseCount(slow), 4U);
+        EXPECT_EQ(leaseCount(pool, fast), 12U);
+        EXPECT_EQ(leaseCount(pool, slow), 4U);
         counted.arrive_and_wait();
       });
       EXPECT_EQ(onFast, 12);
-      EXPECT_EQ(pool.leaseCount(fast) + pool.leaseCount(slow), 0U);
+      EXPECT_EQ(leaseCount(pool, fast) + leaseCount(pool, slow), 0U);
     }
   });
 }
@@ -64,7 +65,7 @@ TEST(DevicePool, CountsReturnToZeroAfterWorkAndSwitching) {
         EXPECT_EQ(run(plans.at(lease.device()), lease.queue()), rampSums);
       }
     });
-    EXPECT_EQ(pool.leaseCount(a) + pool.leaseCount(b), 0U);
+    EXPECT_EQ(leaseCount(pool, a) + leaseCount(pool, b), 0U);
   });
 }
 
@@ -81,8 +82,8 @@ TEST(DevicePool, ADisabledDeviceGetsNoLease) {
     EXPECT_TRUE(refused([&] { static_cast<void>(pool.lease(b)); }, CL_DEVICE_NOT_AVAILABLE, "disabled"));
     pool.setEnabled(a, false);
     EXPECT_TRUE(refused([&] { static_cast<void>(pool.lease()); }, CL_DEVICE_NOT_AVAILABLE, "every device"));
-    EXPECT_EQ(pool.leaseCount(a), 0U);
-    EXPECT_EQ(pool.leaseCount(b), 1U);
+    EXPECT_EQ(leaseCount(pool, a), 0U);
+    EXPECT_EQ(leaseCount(pool, b), 1U);
     EXPECT_EQ(run(sumPlan(earlier.context()), earlier.queue()), rampSums);
   });
 }
@@ -161,7 +162,7 @@ TEST(DevicePool, CoversEveryPlatformAndRefusesBadArguments) {
   ASSERT_EQ(clfilterAcquireLease(pool.get(), nullptr, &lease, &queue), CLFILTER_SUCCESS);
   EXPECT_EQ(clfilterReleaseLease(lease), CLFILTER_SUCCESS);
   EXPECT_TRUE(refused(clfilterReleaseLease(lease), CLFILTER_INVALID_PARAMETER, "was released"));
-  EXPECT_EQ(pool.leaseCount(device), 0U);
+  EXPECT_EQ(leaseCount(pool, device), 0U);
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <clfilter/pool.hpp>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "api/pooling.hpp"
 #include "graph/shape.hpp"
 #include "scale/host_run.hpp"
 #include "support/host_harness.hpp"
@@ -20,6 +22,11 @@ using TileLengths = PerDim<std::int64_t>;
 
 /// The test device, which works through pinned buffers as a GPU does, or else in its own.
 [[nodiscard]] TileDevice tileDevice(bool staged = true);
+
+/// The leases that are out on one of a pool's devices.
+[[nodiscard]] inline std::size_t leaseCount(const clfilter::Pool& pool, cl_device_id device) {
+  return livePool(pool.get()).outstanding(device);
+}
 
 /// Runs a plan in tiles of a given size.
 [[nodiscard]] HostCall inTiles(const TileLengths& lengths, const std::vector<TileDevice>& devices = {tileDevice()});

@@ -198,7 +198,7 @@ TEST_F(TiledRun, SpreadsOverThePoolsEnabledDevices) {
       std::ranges::fill(output, -1);
       runTiled(plan, {read}, {output.data()}, small);
       EXPECT_EQ(output, sums);
-      EXPECT_EQ(pool.leaseCount(devices[0]) + pool.leaseCount(devices[1]), 0);
+      EXPECT_EQ(leaseCount(pool, devices[0]) + leaseCount(pool, devices[1]), 0);
       std::set<cl_device_id> used;
       for (const clfilterKernelTimes& kernel : plan.profile()) used.insert(kernel.device);
       return used;

@@ -8,6 +8,7 @@
 
 #include "scale/tiled.hpp"
 #include "support/accuracy.hpp"
+#include "support/oclgrind.hpp"
 #include "support/pocl.hpp"
 #include "support/random.hpp"
 
@@ -134,6 +135,22 @@ TEST(Tiles, HalosAreNotCountedAndLaterStagesSeeTheWholeResult) {
                 {{}, {{}, "middle"}},
                 plainSolvers};
   EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 8, 19})));
+}
+
+using OclgrindOnTiles = Oclgrind;
+
+TEST_F(OclgrindOnTiles, QuantilesStayInside) {
+  if (!isChild()) return expectCleanChild("quantile_narrow");
+  const Job job{"quantile q=0.37", {{Random().array(Dims({6, 11}), reference::U8), {.type = reference::U8}}}};
+  EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 3, uncut})));
+}
+
+TEST(Tiles, NoiseKnowsItsPlacePast32Bits) {
+  const Job job{"pad before=2147483647,0 border=wrap | add_noise | crop start=2147483647,0",
+                {{Random().array(Dims({6, 11}))}},
+                {{}},
+                plainSolvers};
+  EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 3, uncut})));
 }
 
 TEST(Tiles, AnOutputMayOverwriteItsInput) {

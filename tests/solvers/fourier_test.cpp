@@ -186,7 +186,7 @@ TEST(FourierLimits, MatchesFftwOnALengthOf2To27) {
   constexpr std::int64_t length = 1 << 27;
   const clfilter::Layout layout(CLFILTER_C64, {length});
   const Device& device = testDevice();
-  if (deviceInfo<cl_ulong>(device.id(), CL_DEVICE_MAX_MEM_ALLOC_SIZE) < 2 * layout.packedBytes()) {
+  if (deviceInfo<cl_ulong>(device.id(), CL_DEVICE_MAX_MEM_ALLOC_SIZE) < 2 * layout.bytes()) {
     GTEST_SKIP() << "the device has too little memory";
   }
   const auto split = [](const std::vector<std::complex<float>>& numbers) {

@@ -1,11 +1,12 @@
 // The kernels under Oclgrind, which finds races and accesses outside a buffer. Each test runs again as Oclgrind's
 // child.
+#include "support/oclgrind.hpp"
+
 #include <gmock/gmock.h>
 
 #include <array>
 #include <span>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "reference/photo_spatial.hpp"
@@ -16,8 +17,6 @@
 #include "solvers/reduction_trials.hpp"
 #include "solvers/trials.hpp"
 #include "support/accuracy.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace {
 
@@ -25,41 +24,13 @@ using namespace clf::test;
 using namespace reference;
 using testing::HasSubstr;
 
-class Oclgrind : public testing::TestWithParam<const char*> {
- protected:
-  void SetUp() override {
-    try {
-      if (!isChild()) std::ignore = runProcess({"oclgrind", "--version"});
-    } catch (const std::system_error&) {
-      GTEST_SKIP() << "oclgrind is not installed";
-    }
-  }
-
-  /// Oclgrind exits with 0 whatever it finds, so the verdict is its log.
-  static std::string logOfChild(const std::string& kernel) {
-    const TemporaryDirectory directory;
-    std::vector<std::string> command{"oclgrind", "--data-races", "--uniform-writes", "--inst-counts"};
-    // Inlining a function that returns a struct leaves an intrinsic that Oclgrind lacks.
-    command.insert(command.end(), {"--build-options", "-cl-opt-disable -Dalways_inline=", "--num-threads", "1"});
-    command.insert(command.end(), {"--local-mem-size", "49152", "--log", directory / "log"});
-    for (const std::string& word : rerunCommand()) command.push_back(word);
-    const ProcessResult child = runProcess(command, {{"CLFILTER_TEST_DEVICE", "oclgrind"}});
-    EXPECT_EQ(child.status, 0) << child.out << child.err;
-    EXPECT_THAT(child.out, HasSubstr("Instructions executed for kernel '" + kernel));
-    return readFile(directory / "log");
-  }
-};
-
 INSTANTIATE_TEST_SUITE_P(Pointwise, Oclgrind, testing::ValuesIn(pointwiseSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Box, Oclgrind, testing::ValuesIn(boxSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Window, Oclgrind, testing::ValuesIn(windowSolvers), solverName);
 INSTANTIATE_TEST_SUITE_P(Rank, Oclgrind, testing::ValuesIn(rankSolvers), solverName);
 
 TEST_P(Oclgrind, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild();
   const std::vector<std::pair<Variant, std::vector<std::int64_t>>> cases{
       {{.solver = GetParam(), .window = {3, 4}, .border = "reflect"}, {19, 37}},
       {{.solver = GetParam(), .window = {2, 5}, .border = "wrap", .channels = 3, .from = U8, .to = U8}, {3, 91}},
@@ -84,10 +55,7 @@ TEST_P(Oclgrind, FindsNoFault) {
 using OclgrindFused = Oclgrind;
 
 TEST_F(OclgrindFused, MovedAndBroadcastElementsStayInside) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild();
   const Array image = Random().array(Dims({3, 5}, 2), U8), column(Dims({3, 1}), 1);
   const Storage bare{.guarded = false};
   const Array padded = pad(pad(image, {0, 0, 7, 0, 0}, {}, {"mirror"}), {}, {0, 0, 2, 2, 0}, {"constant", 9});
@@ -102,10 +70,7 @@ TEST_F(OclgrindFused, MovedAndBroadcastElementsStayInside) {
 }
 
 TEST_F(OclgrindFused, VolumesAndQuadsStayInside) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("pointwise_quads_gpu").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild("pointwise_quads_gpu");
   Random random;
   Trial trial = drawTrial({.solver = "separable_volume_gpu", .window = {2, 3, 4}}, {3, 5, 7}, 1, random);
   trial.job.inputs[0].storage = *trial.job.outputs[0].storage = {.guarded = false};
@@ -122,10 +87,7 @@ using OclgrindOnReductions = Oclgrind;
 INSTANTIATE_TEST_SUITE_P(, OclgrindOnReductions, testing::ValuesIn(reductionSolvers), solverName);
 
 TEST_P(OclgrindOnReductions, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild();
   const std::string solver = GetParam();
   // Enough for two groups of reduce_gpu, and for the whole stretches of the others.
   const std::int64_t width = solver == "reduce_gpu" ? 8300 : solver == "histogram_gpu" ? 4100 : 140;
@@ -143,10 +105,7 @@ TEST_P(OclgrindOnReductions, FindsNoFault) {
 using OclgrindOnPixels = Oclgrind;
 
 TEST_F(OclgrindOnPixels, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("cumulative").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild("cumulative");
   Random random;
   const JobInput input{random.array(Dims({7, 11}, 3), U8), {.type = U8, .guarded = false}};
   const std::string pipeline =
@@ -161,10 +120,7 @@ INSTANTIATE_TEST_SUITE_P(Arc, OclgrindOnPhotos, testing::ValuesIn(arcSolvers), s
 INSTANTIATE_TEST_SUITE_P(Hull, OclgrindOnPhotos, testing::ValuesIn(hullSolvers), solverName);
 
 TEST_P(OclgrindOnPhotos, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild();
   const std::string solver = GetParam();
   const Photo photo{Random().array(Dims({solver.starts_with("gather") ? 21 : 3, 11}, 2), U8), false, 255};
   const auto [pipeline, expected] =
@@ -179,10 +135,7 @@ using OclgrindResize = Oclgrind;
 INSTANTIATE_TEST_SUITE_P(, OclgrindResize, testing::ValuesIn(resampleSolvers), solverName);
 
 TEST_P(OclgrindResize, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("resample").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild("resample");
   const Storage bare{.guarded = false};
   const Array image = Random().array(Dims({13, 9}, 3)), volume = Random().array(Dims({4, 1, 3}));
   EXPECT_TRUE(gives({"resize size=9,5", {{image, bare}}, {{bare}}, GetParam()}, {resize(image, {9, 5})}));
@@ -194,10 +147,7 @@ using OclgrindFourier = Oclgrind;
 INSTANTIATE_TEST_SUITE_P(, OclgrindFourier, testing::ValuesIn(fourierSolvers), solverName);
 
 TEST_P(OclgrindFourier, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild();
   const Storage bare{.guarded = false}, complex{.type = C64, .guarded = false};
   Random random;
   for (const auto& [transform, dims] :
@@ -212,10 +162,7 @@ using OclgrindFourierWindow = Oclgrind;
 INSTANTIATE_TEST_SUITE_P(, OclgrindFourierWindow, testing::ValuesIn(fourierWindowSolvers), solverName);
 
 TEST_P(OclgrindFourierWindow, FindsNoFault) {
-  if (!isChild()) {
-    EXPECT_EQ(logOfChild("fourier").substr(0, 4000), "");
-    return;
-  }
+  if (!isChild()) return expectCleanChild("fourier");
   Random random;
   Array image = random.array(Dims({5, 9}));
   image.values.back() = NAN;

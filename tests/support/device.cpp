@@ -107,6 +107,8 @@ Buffer::~Buffer() {
 void Buffer::write(const void* data, std::size_t bytes, std::size_t offset) const {
   checkCl(clEnqueueWriteBuffer(queue_, memory_, CL_TRUE, offset, bytes, data, 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
+  // A blocking write may return once the driver has a copy of the data, before another queue could see it.
+  checkCl(clFinish(queue_), "clFinish");
 }
 
 void Buffer::read(void* data, std::size_t bytes, std::size_t offset) const {

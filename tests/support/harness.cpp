@@ -11,6 +11,7 @@
 
 #include "support/device.hpp"
 #include "support/host_harness.hpp"
+#include "support/inside/long_indices.hpp"
 #include "support/random.hpp"
 
 namespace clf::test {
@@ -84,6 +85,7 @@ class Runner {
   explicit Runner(const Job& job) : job_(job) {
     plan_.setOption("solver", job.solver);
     plan_.setOption("precision", job.precision);
+    if (std::getenv("CLFILTER_TEST_LONG_INDICES") != nullptr) forceLongIndices(plan_.get());
     for (const JobInput& input : job.inputs) addInput(input);
     const clfilter::Value result = job.pipeline.empty() ? values_.at(0) : plan_.addPipeline(job.pipeline, values_);
     for (const JobOutput& output : job.outputs) addOutput(output, output.value.empty() ? result : find(output.value));

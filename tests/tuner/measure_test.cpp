@@ -3,10 +3,10 @@
 #include "runtime/device.hpp"
 #include "runtime/memory_cache.hpp"
 #include "runtime/program.hpp"
-#include "runtime/tuner/referee.hpp"
-#include "runtime/tuner/tuner.hpp"
-#include "runtime/tuner/winners.hpp"
+#include "tuner/referee.hpp"
+#include "tuner/tuner.hpp"
 #include "tuner/tuning_fixture.hpp"
+#include "tuner/winners.hpp"
 
 namespace clf::test {
 namespace {
@@ -119,6 +119,10 @@ TEST_F(Tuning, ACandidateThatGivesAnotherResultNeverWins) {
     plan.setOption("solver", "separable_long_gpu,separable_general");
     EXPECT_EQ(run(plan, testDevice().queue(), Floats(length, 2)), Floats(length, 6))
         << plan.describe(testDevice().id());
+    if (broken.size() < 3) continue;
+    clfilter::clearTuning();
+    plan.setOption("solver", "separable_long_gpu");
+    EXPECT_TRUE(refused([&] { plan.bake(); }, CLFILTER_UNSUPPORTED, "separable_long_gpu gives a wrong result"));
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/fixtures.hpp"
-#include "runtime/tuner/tuning_file.hpp"
 #include "support/environment.hpp"
+#include "tuner/tuning_file.hpp"
 
 namespace clf::test {
 

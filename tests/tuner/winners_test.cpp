@@ -1,5 +1,5 @@
 // Stored winners and the defaults: what they change, and what they cannot.
-#include "runtime/tuner/winners.hpp"
+#include "tuner/winners.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -135,6 +135,24 @@ TEST_F(Tuning, AWinnerThatCannotBeBakedGivesWayToTheEstimate) {
   clfilter::Plan plan(testDevice().context(), pipeline, clfilter::Layout(CLFILTER_F32, {400000, 400000}));
   plan.bake(testDevice().queue());
   EXPECT_THAT(plan.describe(testDevice().id()), HasSubstr("settings: estimated"));
+}
+
+TEST_F(Tuning, AShortScratchIsRefusedAndDoesNotOustTheWinner) {
+  const char* pipeline = "separable y=1,1 x=1,1";
+  const DeviceFacts facts = deviceFacts(testDevice().id());
+  const Survey survey = surveyPlan(graphOf(pipeline, imageShape(4, 8)), facts, {});
+  Winners(testDevice().id(), facts).keep({.problem = survey.decisions[0].key, .choice = {"separable_general"}});
+  const clfilter::Plan plan(testDevice().context(), pipeline, clfilter::Layout(CLFILTER_F32, {4, 8}));
+  const Buffer input(Floats(32)), output(Floats(32)), scratch(4);
+  EXPECT_TRUE(
+      refused(enqueue(plan, testDevice().queue(), input, output, scratch.get()), CLFILTER_BUFFER_TOO_SMALL, "scratch"));
+}
+
+TEST_F(Tuning, ClearingRemovesTheFilesEvenWithTheCacheOff) {
+  clfilter::importTuning(fixtureFile());
+  const ScopedVariable off("CLFILTER_CACHE", "off");
+  clfilter::clearTuning();
+  EXPECT_THAT(cache.directory.entries("tuning"), testing::IsEmpty());
 }
 
 TEST_F(Tuning, WithoutAFolderWinnersLastAsLongAsTheProcess) {

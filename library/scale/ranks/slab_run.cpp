@@ -1,29 +1,20 @@
 #include "scale/ranks/slab_run.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <future>
-#include <map>
-#include <mutex>
 #include <optional>
 
 #include "runtime/status.hpp"
 #include "scale/host_array.hpp"
 #include "scale/lane.hpp"
+#include "scale/merger.hpp"
 #include "scale/ranks/agreement.hpp"
+#include "scale/ranks/fingerprint.hpp"
 #include "scale/ranks/halos.hpp"
 #include "scale/tile_loop.hpp"
-#include "scale/totals.hpp"
 
 namespace clf {
 namespace {
-
-/// Of what decides the results and the messages. Solvers may differ, as devices do.
-std::size_t fingerprintOf(const SlabRun& run) {
-  const Graph& graph = run.recipe.graph;
-  return std::hash<std::string>()(
-      fmt::format("{} {} {}", dimName(run.axis), graph.doublePrecisionAsked(), writePlanFile(graph, {})));
-}
 
 std::vector<HostArray> hostArraysOf(const std::vector<Slab>& slabs) {
   std::vector<HostArray> arrays;
@@ -56,7 +47,7 @@ class SlabRunner {
 
   void run() {
     std::size_t fingerprint = 0;
-    together(transport_, [&] { fingerprint = fingerprintOf(run_); });
+    together(transport_, [&] { fingerprint = fingerprintOf(graph_, run_.axis); });
     const bool samePlan = broadcastValue(transport_, fingerprint, 0) == fingerprint;
     together(transport_, [&] {
       if (!samePlan)
@@ -65,6 +56,13 @@ class SlabRunner {
     const std::vector<Division> held = gatherDivisions(transport_, run_.inputs);
     wanted_ = gatherDivisions(transport_, run_.outputs);
     together(transport_, [&] { prepare(held); });
+    try {
+      together(transport_, [&] { divide(false); });
+    } catch (const Error& error) {
+      if (error.status() != openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE)) throw;
+      together(transport_, [&] { divide(true); });
+    }
+    together(transport_, [&] { copyOverwritten(); });
     for (const Share& share : shares_) runShare(share);
   }
 
@@ -78,20 +76,23 @@ class SlabRunner {
           {division, withoutOverlaps(division, layoutOf(input).shape[run_.axis], fmt::format("input {}", input))});
     }
     dropUnfitDevices(run_.devices, graph_);
+    overwritten_ = overwrittenInputs();
+  }
+
+  /// Tiles hold whole the axes of a reduction that does not cross the slabs, unless it `cutsAll`.
+  void divide(bool cutsAll) {
     PerDim<bool> cut{};
-    cut[run_.axis] = true;
+    for (const Dim dim : cuttableDims) cut[dim] = cutsAll || dim == run_.axis;
+    shares_.clear();
     phases_ = splitIntoPhases(graph_, cut);
-
-    const std::vector<std::size_t> overwritten = overwrittenInputs();
-    std::int64_t heldBytes = 0;
-    for (const std::size_t input : overwritten)
+    std::int64_t heldBytes = Merger::bytes(phases_);
+    for (const std::size_t input : overwritten_)
       heldBytes += packedBytes(layoutOf(input), run_.axis, run_.inputs[input].slices);
-    for (const Phase& phase : phases_) {
-      for (const Merge& merge : phase.merges) heldBytes += Totals::bytes(merge);
-    }
     for (const Phase& phase : phases_) shares_.push_back(shareOf(phase, heldBytes));
+  }
 
-    for (const std::size_t input : overwritten) {
+  void copyOverwritten() {
+    for (const std::size_t input : overwritten_) {
       Slab& slab = run_.inputs[input];
       inputCopies_.emplace_back(layoutOf(input), run_.axis, slab.slices).fill(slab);
       slab = inputCopies_.back().slab();
@@ -162,31 +163,21 @@ class SlabRunner {
   }
 
   void runShare(const Share& share) {
-    const Phase& phase = share.phase;
     std::optional<HaloBuffers> halos;
-    std::deque<Totals> totals;
     together(transport_, [&] {
       halos.emplace(share.routes, graph_, run_.inputs);
-      for (const Merge& merge : phase.merges) totals.emplace_back(phase, merge);
+      merger_.begin(share.phase);
     });
-    together(transport_, [&] { compute(share, *halos, totals); });
-    if (totals.empty()) return;
-    for (Totals& each : totals) transport_.combine(each.numbers(), each.takesLeast());
-    together(transport_, [&] {
-      for (std::size_t k = 0; k < totals.size(); ++k) {
-        merged_[phase.merges[k].array] = {phase.merges[k].layout, totals[k].finish()};
-      }
-    });
+    together(transport_, [&] { compute(share, *halos); });
+    if (merger_.totals().empty()) return;
+    for (Totals& each : merger_.totals()) transport_.combine(each.numbers(), each.takesLeast());
+    together(transport_, [&] { merger_.finish(); });
   }
 
-  void compute(const Share& share, const HaloBuffers& halos, std::deque<Totals>& totals) {
+  void compute(const Share& share, const HaloBuffers& halos) {
     const Phase& phase = share.phase;
-    std::mutex merging;
     const auto read = [&](std::size_t array, const Block& block, const View& to) {
-      if (array >= run_.inputs.size()) {
-        Merged& whole = merged_.at(array);
-        return copyElements(View{whole.memory.data(), whole.layout}.part(block), to);
-      }
+      if (array >= run_.inputs.size()) return merger_.array(array).read(block, to);
       run_.inputs[array].copyTo(block, to);
       halos.copyTo(array, block, to);
     };
@@ -194,8 +185,7 @@ class SlabRunner {
       for (std::size_t k = 0; k < phase.outputs.size(); ++k) {
         run_.outputs[phase.outputs[k]].copyFrom(tile.region.block(), tile.outputs[k]);
       }
-      const std::scoped_lock lock(merging);
-      for (Totals& each : totals) each.add(tile.region, tile.outputs);
+      merger_.add(tile);
     };
     // While this plan lives, the interior and the edges share its programs.
     RegionPlans programs(run_.recipe, run_.devices.front());
@@ -213,11 +203,6 @@ class SlabRunner {
     std::ranges::for_each(share.edges, runPart);
   }
 
-  struct Merged {
-    Layout layout;
-    std::vector<std::byte> memory;
-  };
-
   Transport& transport_;
   SlabRun& run_;
   const Graph& graph_;
@@ -225,8 +210,9 @@ class SlabRunner {
   std::vector<Division> wanted_;  ///< For each output.
   std::vector<Phase> phases_;
   std::vector<Share> shares_;
+  std::vector<std::size_t> overwritten_;  ///< Inputs.
   std::vector<SlabCopy> inputCopies_;
-  std::map<std::size_t, Merged> merged_;  ///< By the array's number.
+  Merger merger_;
 };
 
 }  // namespace

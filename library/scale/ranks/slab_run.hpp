@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 #include "scale/ranks/slabs.hpp"
 #include "scale/ranks/transport.hpp"
 #include "scale/tile_search.hpp"

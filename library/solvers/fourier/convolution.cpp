@@ -106,7 +106,7 @@ std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedul
   const auto addSpectra = [&](Dim axis, std::int64_t extent) {
     Shape shape = flow[input].shape;
     shape[axis] = extent;
-    return flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+    return addTemporary(problem, flow.workingComplex(), shape);
   };
 
   input = withPadding(flow, input, way.padding, dense.border);
@@ -154,7 +154,7 @@ Correlation separableCorrelation(const Problem& problem, const LineSchedule& sch
     window.size[axis] = separable.window.size[axis];
     window.before[axis] = separable.window.before[axis];
     const NodeId weights = flow.table(taps, {3, window.size});
-    const NodeId output = axis == axes.back() ? problem.id : flow.add(Temporary{}, {}, flow.working(), problem.shape());
+    const NodeId output = axis == axes.back() ? problem.id : addTemporary(problem, flow.working(), problem.shape());
     all.transforms.push_back(correlation(problem, schedule, {window, border}, input, weights, output).front());
     all.weights = flow.apply(Operation::Multiply, {all.weights, weights});
     input = output;

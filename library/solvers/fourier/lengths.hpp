@@ -14,7 +14,8 @@ using Factors = std::vector<std::int64_t>;
 /// Whether the length has no other factor.
 [[nodiscard]] bool isSmooth(std::int64_t length);
 
-/// A smooth length as the fewest factors of at most `longest`, which is 13 or more. They are about equal, and falling.
+/// A smooth length as the fewest factors of at most `longest`, which no prime factor exceeds. They are about equal, and
+/// falling.
 [[nodiscard]] Factors evenFactors(std::int64_t length, std::int64_t longest);
 
 /// Every way to write a length as `count` falling factors from 2 to `longest`.

@@ -118,7 +118,7 @@ void addTransform(Offer& offer, const Problem& problem, const LineSchedule& sche
     if (index > 0) pass.raises.reset();
     if (index != radices.size() / 2) pass.product.reset();
     if (index + 1 < radices.size()) {
-      from = pass.to = {flow.add(Temporary{}, {}, flow.workingComplex(), between), Packing::Complex, transform.length};
+      from = pass.to = {addTemporary(problem, flow.workingComplex(), between), Packing::Complex, transform.length};
       pass.skip = 0;
       pass.gain = 1;
       pass.heeds.reset();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 #include "solvers/fourier/butterfly_code.hpp"
 #include "solvers/fourier/stages.hpp"
@@ -32,10 +33,11 @@ std::int64_t leastLines(const Problem& problem, bool across) {
   return across ? problem.setting("across_bytes", {64, 32, 128}) / valueBytes(problem) : 1;
 }
 
-/// The values of one line in local memory, with gaps that spread them over the banks.
-std::int64_t linePitch(std::int64_t length, const Factors& radices, std::int64_t lines, std::int64_t banks) {
+/// The values of one line in local memory. A first stage of even radix, there or back, leaves gaps between them.
+std::int64_t linePitch(const LinePass& pass, const Factors& radices, std::int64_t lines, std::int64_t banks) {
+  const auto gaps = [&](std::int64_t radix) { return radix % 2 == 0 ? pass.radix / radix : 0; };
   const std::int64_t offset = banks / std::min(lines, banks);
-  const std::int64_t gapped = length + length / std::min(radices.front(), radices.back()) + 1;
+  const std::int64_t gapped = pass.radix + std::max(gaps(radices.front()), pass.product ? gaps(radices.back()) : 0) + 1;
   return roundUp(gapped - offset, 2 * offset) + offset;
 }
 
@@ -57,14 +59,16 @@ std::vector<Trait> traitsOfPass(const LinePass& pass) {
       {"pass_length", pass.radix}, {"pass_across", pass.loadsAcross ? 1 : 0}, {"pass_product", pass.product ? 1 : 0}};
 }
 
-/// The cheapest team of at most `mostItems` that has the registers.
+/// The cheapest team of at most `mostItems` that has the local memory and the registers.
 Team chooseTeam(const Problem& problem, const LinePass& pass, std::int64_t mostItems) {
   // Fewer than these would not fill a sector along a line.
   const std::int64_t leastItems = pass.loadsAcross && pass.storesAcross ? 1 : 4;
   const std::int64_t wellHeld = problem.setting("held", {16, 8, 32}, traitsOfPass(pass));
   const auto demerit = [&](const Team& team) {
-    return std::tuple(team.items > mostItems, team.held > mostHeld(problem),
-                      team.items < leastItems && pass.radix >= 16,
+    const std::int64_t leastBytes =
+        linePitch(pass, team.radices, 1, 256 / valueBytes(problem)) * valueBytes(problem) / 2;
+    return std::tuple(std::cmp_greater(leastBytes, problem.device.localBytes), team.items > mostItems,
+                      team.held > mostHeld(problem), team.items < leastItems && pass.radix >= 16,
                       team.cost * static_cast<double>(std::max(team.held, wellHeld)));
   };
   const auto fewest = std::ssize(evenFactors(pass.radix, std::max<std::int64_t>(13, mostHeld(problem))));
@@ -98,7 +102,7 @@ double spreadGpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
       std::min(problem.setting("line_items", {128, 64, 256, 512}, traitsOfPass(pass)), largestGroup(problem));
   const auto localBytes = static_cast<std::int64_t>(problem.device.localBytes);
   const auto bytesFor = [&](std::int64_t lines, std::int64_t each) {
-    return lines * each * linePitch(pass.radix, team.radices, lines, 128 / each);
+    return lines * each * linePitch(pass, team.radices, lines, 128 / each);
   };
   std::int64_t lines = least;
   while (2 * lines * team.items <= preferred) lines *= 2;
@@ -107,17 +111,16 @@ double spreadGpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
   const bool oneSeat = team.radices.size() == 1;
 
   addStages(kernel, problem.flow, pass, team.radices);
-  kernel.defines.insert(
-      kernel.defines.end(),
-      {{"LINES", lines},
-       {"ITEMS", team.items},
-       {"HELD", team.held},
-       {"FIRST_RADIX", team.radices.front()},
-       {"LAST_RADIX", team.radices.back()},
-       {"PITCH", linePitch(pass.radix, team.radices, lines, (splits ? 256 : 128) / valueBytes(problem))},
-       {"SPLITS", splits ? 1 : 0},
-       {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
-       {"STORES_ACROSS", (oneSeat ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"LINES", lines},
+                         {"ITEMS", team.items},
+                         {"HELD", team.held},
+                         {"FIRST_RADIX", team.radices.front()},
+                         {"LAST_RADIX", team.radices.back()},
+                         {"PITCH", linePitch(pass, team.radices, lines, (splits ? 256 : 128) / valueBytes(problem))},
+                         {"SPLITS", splits ? 1 : 0},
+                         {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
+                         {"STORES_ACROSS", (oneSeat ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
   if (pass.product) {
     const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
     kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));

@@ -23,8 +23,7 @@ NodeId complexTable(Dataflow& flow, const std::string& key, std::int64_t count,
     }
     Shape shape{.rank = 3};
     shape[axis] = count;
-    return flow.add(Table{std::make_shared<const std::vector<double>>(std::move(parts))}, {}, flow.workingComplex(),
-                    shape);
+    return flow.table(std::move(parts), shape, flow.workingComplex());
   });
 }
 

@@ -43,7 +43,6 @@ Answer transformAxes(const Problem& problem, const LineSchedule& schedule) {
   std::vector<Dim> axes;
   std::ranges::copy_if(std::array{X, Y, Z}, std::back_inserter(axes),
                        [&](Dim axis) { return fourier.lengths[axis] > 0; });
-  const Dim fastest = axes.front();
   if (fourier.halved && fourier.inverse) std::ranges::reverse(axes);
 
   Offer offer;
@@ -52,7 +51,7 @@ Answer transformAxes(const Problem& problem, const LineSchedule& schedule) {
     Shape shape = flow[input].shape;
     shape[axis] = problem.shape()[axis];
     const bool isLast = axis == axes.back();
-    const NodeId output = isLast ? problem.id : flow.add(Temporary{}, {}, flow.workingComplex(), shape);
+    const NodeId output = isLast ? problem.id : addTemporary(problem, flow.workingComplex(), shape);
     // The inverse is the transform between two conjugations.
     AxisTransform transform{
         .axis = axis,
@@ -61,7 +60,7 @@ Answer transformAxes(const Problem& problem, const LineSchedule& schedule) {
         .to = {output, Packing::Complex, shape[axis], fourier.inverse},
         .points = fourier.lengths[axis],
         .gain = isLast ? fourier.gain : 1};
-    if (fourier.halved && axis == fastest) halve(problem, schedule, transform);
+    if (fourier.halved && axis == fourier.fastestAxis()) halve(problem, schedule, transform);
     if (!isSmooth(transform.length)) convolveWithChirp(flow, transform);
     addTransform(offer, problem, schedule, transform);
     input = output;

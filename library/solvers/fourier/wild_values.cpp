@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "graph/formula.hpp"
-#include "solvers/counting.hpp"
 #include "solvers/grids.hpp"
 
 namespace clf {
@@ -27,7 +26,7 @@ Kernel marksKernel(const Problem& problem, NodeId input, Dim axis, std::int64_t 
   Kernel kernel{
       .name = "wild_marks",
       .reads = {input},
-      .result = problem.flow.add(Temporary{}, {}, Type::U8, shape),
+      .result = addTemporary(problem, Type::U8, shape),
       .defines = {{"AXIS", axis}, {"FROM_VALUES", problem.flow[input].type == Type::U8 ? 0 : 1}},
       .fields = {{"taps", taps}, {"runLength", runLength}, {"runs", runs.elements()}, {"runCounts", runs.extents}}};
   spreadAlarmed(kernel, problem.device, runs.elements(), alarm);
@@ -45,7 +44,7 @@ NodeId anyWild(Dataflow& flow, NodeId array) {
 WildValues handleWildValues(const Problem& problem, NodeId padded, NodeId weights, bool flipped, bool oneKernel) {
   Dataflow& flow = problem.flow;
   WildValues wild;
-  wild.alarm = oneKernel ? anyWild(flow, padded) : flow.add(Temporary{}, {}, flow.working(), {});
+  wild.alarm = oneKernel ? anyWild(flow, padded) : addTemporary(problem, flow.working(), {});
   if (!oneKernel) wild.beforeFirst.push_back(copyingKernel(problem, flow.literal(0), wild.alarm));
 
   const PerDim<std::int64_t> taps = flow[weights].shape.extents;
@@ -56,7 +55,7 @@ WildValues handleWildValues(const Problem& problem, NodeId padded, NodeId weight
     marks = wild.beforeLast.back().result;
   }
 
-  wild.corrections = flow.add(Temporary{}, {}, flow.working(), problem.shape());
+  wild.corrections = addTemporary(problem, flow.working(), problem.shape());
   Kernel sums{.name = "wild_sums",
               .needs = {"weights"},
               .reads = {padded, weights, marks},

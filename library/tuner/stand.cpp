@@ -1,4 +1,4 @@
-#include "runtime/tuner/stand.hpp"
+#include "tuner/stand.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,9 +10,7 @@
 namespace clf {
 namespace {
 
-std::size_t spannedBytes(const Layout& layout) {
-  return static_cast<std::size_t>(layout.bytes().end - layout.bytes().begin);
-}
+std::size_t bufferBytes(const Layout& layout) { return static_cast<std::size_t>(spannedBytes(layout)); }
 
 /// Random bits, except that those of a floating-point type make numbers from 1/16 to 1.
 std::vector<std::uint64_t> randomWords(Type type, std::size_t count, std::size_t seed) {
@@ -29,7 +27,7 @@ std::vector<std::uint64_t> randomWords(Type type, std::size_t count, std::size_t
 void fillAtRandom(const cl::CommandQueue& queue, const cl::Buffer& buffer, const Layout& layout, std::size_t seed) {
   // A prime, so that the repeats do not line up with rows.
   constexpr std::size_t mostWords = 262147;
-  const std::size_t bytes = spannedBytes(layout);
+  const std::size_t bytes = bufferBytes(layout);
   const std::vector<std::uint64_t> words = randomWords(layout.type, std::min(bytes / 8 + 1, mostWords), seed);
   std::size_t filled = std::min(bytes, 8 * words.size());
   queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, filled, words.data());
@@ -53,14 +51,14 @@ Stand::Stand(const Rig& rig, const Graph& graph)
   // The caller's own buffers need as much again, and some drivers abort where they should refuse.
   std::uint64_t room = rig.device().getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 3;
   for (const Layout& layout : layouts) {
-    if (spannedBytes(layout) > room) fail(Status::Unsupported, "the device lacks the memory for measuring");
-    room -= spannedBytes(layout);
+    if (bufferBytes(layout) > room) fail(Status::Unsupported, "the device lacks the memory for measuring");
+    room -= bufferBytes(layout);
   }
   for (const Layout& layout : layouts) {
-    const cl::Buffer& buffer = buffers_.emplace_back(rig.context(), CL_MEM_READ_WRITE, spannedBytes(layout));
+    const cl::Buffer& buffer = buffers_.emplace_back(rig.context(), CL_MEM_READ_WRITE, bufferBytes(layout));
     const bool isInput = inputs_.size() < graph.inputs().size();
     if (isInput) fillAtRandom(queue_, buffer, layout, buffers_.size());
-    (isInput ? inputs_ : outputs_).push_back({buffer(), static_cast<std::size_t>(-layout.bytes().begin)});
+    (isInput ? inputs_ : outputs_).push_back({buffer(), originOf(layout)});
   }
 }
 
@@ -111,7 +109,7 @@ double Stand::time(const Schedule& schedule, std::size_t first, int samples) {
 
 std::vector<std::byte> Stand::result(const Schedule& schedule) {
   const cl::Buffer& output = buffers_[inputs_.size()];
-  std::vector<std::byte> bytes(spannedBytes(graph_.outputLayout(0)), std::byte{255});
+  std::vector<std::byte> bytes(bufferBytes(graph_.outputLayout(0)), std::byte{255});
   queue_.enqueueWriteBuffer(output, CL_TRUE, 0, bytes.size(), bytes.data());
   Executable executable = prepare(schedule);
   enqueue(executable).wait();

@@ -2,7 +2,7 @@
 
 #include "graph/graph.hpp"
 #include "planner/planner.hpp"
-#include "runtime/tuner/rig.hpp"
+#include "tuner/rig.hpp"
 
 namespace clf {
 

@@ -1,12 +1,12 @@
-#include "runtime/tuner/race.hpp"
+#include "tuner/race.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <set>
 
-#include "graph/error.hpp"
-#include "runtime/tuner/referee.hpp"
+#include "runtime/attempt.hpp"
+#include "tuner/referee.hpp"
 
 namespace clf {
 namespace {
@@ -53,7 +53,23 @@ class Race {
     // A problem that one solver poses is gone once another solver has won.
     if (decision.key != key_) return {};
     champion_ = {{{std::string(decision.solver)}, ""}, decision, estimate_.schedule};
-    if (!start()) return {};
+    if (!judgeEstimate()) return {};
+    bool inTime = false;
+    // A failure must not lose the verdict on the estimate.
+    if (!succeeds([&] { inTime = search(); }) && championIsRight_) return {};
+    const Choice general{std::string(generalSolver(node().primitive).name)};
+    const bool mayBeGeneral = std::ranges::count(decision.rivals, general.solver, &Decision::Rival::solver) > 0;
+    if (!championIsRight_ && !mayBeGeneral) return {.winner = {}, .wrongSolver = std::string(decision.solver)};
+    return {{.choice = championIsRight_ ? champion_.move.choice : general,
+             .milliseconds = 1e3 * (championIsRight_ ? estimateSeconds_ * gain_ : referee_->generalSeconds()),
+             .estimateMilliseconds = 1e3 * estimateSeconds_},
+            inTime};
+  }
+
+ private:
+  /// False if the time runs out.
+  bool search() {
+    timeEstimate();
     launches_.insert(fingerprint(champion_));
     addRivals();
     addSteps(champion_);
@@ -69,16 +85,9 @@ class Race {
       }
       if (crownBest(timed)) addSteps(champion_);
     }
-    const Choice general{std::string(generalSolver(node().primitive).name)};
-    const bool mayBeGeneral = std::ranges::count(decision.rivals, general.solver, &Decision::Rival::solver) > 0;
-    if (!championIsRight_ && !mayBeGeneral) return {};
-    return {{.choice = championIsRight_ ? champion_.move.choice : general,
-             .milliseconds = 1e3 * (championIsRight_ ? estimateSeconds_ * gain_ : referee_->generalSeconds()),
-             .estimateMilliseconds = 1e3 * estimateSeconds_},
-            inTime};
+    return inTime;
   }
 
- private:
   [[nodiscard]] const Node& node() const { return estimate_.flow[estimate_.decisions.back().node]; }
 
   [[nodiscard]] Survey survey(const Choice* choice) const {
@@ -87,8 +96,8 @@ class Race {
     return surveyPlan(graph_, rig_.facts(), options, key_);
   }
 
-  /// Times and judges the estimate, if there is time for that and more.
-  bool start() {
+  /// False unless there is time for that and more.
+  bool judgeEstimate() {
     double work = 0;
     for (const Decision& decision : estimate_.decisions) work += workOf(decision, estimate_.flow);
     const auto hasTime = [&] { return rig_.secondsLeft() > 8 * rig_.expectedSeconds(work) + rig_.buildSeconds(); };
@@ -96,7 +105,10 @@ class Race {
     referee_.emplace(rig_, estimate_.flow, champion_.decision.node);
     if (!referee_->isReady() || !hasTime()) return false;
     championIsRight_ = referee_->judge(champion_.decision) != Referee::Verdict::Differs;
+    return true;
+  }
 
+  void timeEstimate() {
     stand_.emplace(rig_, graph_);
     const Stopwatch watch;
     const double seconds = stand_->time(champion_.schedule, champion_.decision.firstLaunch, 1);
@@ -105,7 +117,6 @@ class Race {
     samples_ = static_cast<int>(std::clamp(samplingSeconds / runSeconds, 2.0, 9.0));
     timingSeconds_ = runSeconds * (samples_ + 1);
     estimateSeconds_ = seconds;
-    return true;
   }
 
   void addRivals() {
@@ -172,11 +183,9 @@ class Race {
 
   /// Infinite if the device refuses it.
   double time(const Entrant& entrant) {
-    try {
-      return stand_->time(entrant.schedule, entrant.decision.firstLaunch, samples_);
-    } catch (const Error&) {
-      return INFINITY;
-    }
+    double seconds = 0;
+    const auto measure = [&] { seconds = stand_->time(entrant.schedule, entrant.decision.firstLaunch, samples_); };
+    return succeeds(measure) ? seconds : INFINITY;
   }
 
   /// The best of many is partly luck, so it must win again, taking turns with the champion.

@@ -4,8 +4,8 @@
 
 #include "graph/graph.hpp"
 #include "planner/choice.hpp"
-#include "runtime/tuner/rig.hpp"
-#include "runtime/tuner/tuning_file.hpp"
+#include "tuner/rig.hpp"
+#include "tuner/tuning_file.hpp"
 
 namespace clf {
 
@@ -15,6 +15,8 @@ namespace clf {
 struct RaceResult {
   Winner winner;
   bool isComplete = false;  ///< Otherwise the time ran out.
+  /// The estimate's solver, if its result is wrong and no other may take its place.
+  std::string wrongSolver{};
 };
 
 /// Times the solvers and settings of the plan's first problem with this key, in the launches that the plan would have,

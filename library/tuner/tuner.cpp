@@ -1,12 +1,12 @@
-#include "runtime/tuner/tuner.hpp"
+#include "tuner/tuner.hpp"
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 
-#include "graph/error.hpp"
-#include "runtime/tuner/race.hpp"
-#include "runtime/tuner/winners.hpp"
+#include "runtime/attempt.hpp"
+#include "tuner/race.hpp"
+#include "tuner/winners.hpp"
 
 namespace clf {
 namespace {
@@ -46,16 +46,19 @@ std::mutex& measuringOn(const std::string& device) {
 }
 
 void settle(Rig& rig, const Graph& graph, const PlannerOptions& options, const Task& task, Winners& winners) {
-  try {
-    auto [winner, isComplete] = race(rig, graph, winners.guiding(options), task.key);
-    const Winner* earlier = winners.find(task.key);
-    if (earlier != nullptr && winner.choice.solver.empty()) winner = *earlier;
-    winner.problem = task.key;
-    winner.cutShortAt = isComplete ? std::nullopt : std::optional(task.seconds);
-    winners.keep(std::move(winner));
-  } catch (const Error&) {  // The bake that follows reports any fault of the plan itself.
-  } catch (const cl::Error&) {
+  RaceResult result;
+  // The bake that follows reports any fault of the plan itself.
+  if (!succeeds([&] { result = race(rig, graph, winners.guiding(options), task.key); })) return;
+  if (!result.wrongSolver.empty()) {
+    fail(Status::Unsupported,
+         "{} gives a wrong result on \"{}\", and the plan's method or forced solver allows no other; lift that choice",
+         result.wrongSolver, rig.facts().name);
   }
+  const Winner* earlier = winners.find(task.key);
+  Winner winner = earlier != nullptr && result.winner.choice.solver.empty() ? *earlier : result.winner;
+  winner.problem = task.key;
+  winner.cutShortAt = result.isComplete ? std::nullopt : std::optional(task.seconds);
+  winners.keep(std::move(winner));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "graph/graph.hpp"
-#include "runtime/tuner/rig.hpp"
+#include "tuner/rig.hpp"
 
 namespace clf {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 #include "runtime/transform.hpp"
 
 namespace clf {

@@ -1,4 +1,4 @@
-#include "runtime/recipe.hpp"
+#include "plan/recipe.hpp"
 
 #include <algorithm>
 #include <array>

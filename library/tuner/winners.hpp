@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "planner/planner.hpp"
-#include "runtime/tuner/tuning_file.hpp"
+#include "tuner/tuning_file.hpp"
 
 // Each winner is a file of its own beside the binary cache, so processes need no lock and lose nothing of one
 // another's. Where it cannot be written, it lasts as long as the process.

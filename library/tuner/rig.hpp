@@ -47,9 +47,6 @@ class Rig {
   [[nodiscard]] std::vector<bool> build(std::span<const Schedule* const> schedules);
   [[nodiscard]] bool build(const Schedule& schedule);
 
-  /// All that were built. While they are held, baking finds them in the memory cache.
-  [[nodiscard]] const Programs& programs() const { return programs_; }
-
  private:
   cl::Context context_;
   cl::Device device_;
@@ -59,7 +56,7 @@ class Rig {
   double buildSeconds_ = 0;
   /// What one more compilation adds to those beside it: all of its time, if the driver takes them in turn.
   double addedBuildSeconds_ = 0.5;
-  Programs programs_;
+  Programs programs_;  ///< While they are held, baking finds them in the memory cache.
 };
 
 }  // namespace clf

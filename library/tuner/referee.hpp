@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "planner/choice.hpp"
-#include "runtime/tuner/excerpt.hpp"
-#include "runtime/tuner/stand.hpp"
+#include "tuner/excerpt.hpp"
+#include "tuner/stand.hpp"
 
 namespace clf {
 

@@ -1,4 +1,4 @@
-#include "runtime/plan.hpp"
+#include "plan/plan.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -7,8 +7,8 @@
 #include "runtime/device.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/status.hpp"
-#include "runtime/tuner/tuner.hpp"
-#include "runtime/tuner/winners.hpp"
+#include "tuner/tuner.hpp"
+#include "tuner/winners.hpp"
 
 namespace clf {
 
@@ -137,13 +137,19 @@ Plan::SharedState Plan::bake(const Record& record, cl_device_id device, const Tr
   }
   std::vector<Winners> winners;
   for (const cl::Device& each : record.devices) winners.emplace_back(each(), deviceFacts(each()));
+  // A winner may have come from a similar problem, or from anyone's file. One call's buffers must not decide on it.
+  const auto mayBlameWinner = [&](Status status) {
+    return status != Status::BufferTooSmall && status != Status::BufferOverlap &&
+           std::ranges::any_of(winners, &Winners::foundAny);
+  };
   try {
     return build(record, winners, device, transform);
-  } catch (const Error&) {
-    // A winner may have come from a similar problem, or from anyone's file.
-    if (std::ranges::none_of(winners, &Winners::foundAny)) throw;
-    return build(record, {}, device, transform);
+  } catch (const Error& error) {
+    if (!mayBlameWinner(error.status())) throw;
+  } catch (const cl::Error& error) {
+    if (!mayBlameWinner(openclError(error.err()))) throw;
   }
+  return build(record, {}, device, transform);
 }
 
 Plan::SharedState Plan::build(const Record& record, std::span<Winners> winners, cl_device_id device,

@@ -1,4 +1,4 @@
-#include "runtime/tuner/tuning_file.hpp"
+#include "tuner/tuning_file.hpp"
 
 #include <limits>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "runtime/tuner/excerpt.hpp"
+#include "tuner/excerpt.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -34,7 +34,7 @@ Shapes shrunk(const Primitive& primitive, const Shapes& whole, std::int64_t elem
   Shapes part = whole;
   if (fourier != nullptr && fourier->halved && !fourier->inverse) {
     // What lies past a half spectrum is undefined.
-    const Dim fastest = fourier->lengths[X] > 0 ? X : fourier->lengths[Y] > 0 ? Y : Z;
+    const Dim fastest = fourier->fastestAxis();
     part.to[fastest] = fourier->lengths[fastest] / 2 + 1;
   }
   while (part.from.elements() > elements) {

@@ -1,4 +1,4 @@
-#include "runtime/tuner/winners.hpp"
+#include "tuner/winners.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -34,8 +34,8 @@ std::vector<fs::path> winnerFiles(const DiskCache& cache) {
   constexpr std::size_t digits = 16;
   std::vector<fs::path> files;
   std::error_code error;
-  for (fs::directory_iterator item(folderOf(cache), error); cache.enabled && item != fs::directory_iterator();
-       item.increment(error)) {
+  if (cache.directory.empty()) return files;
+  for (fs::directory_iterator item(folderOf(cache), error); item != fs::directory_iterator(); item.increment(error)) {
     const std::string name = item->path().filename().string();
     if (name.find_first_not_of("0123456789abcdef") == digits && name.find(".json") == digits) {
       files.push_back(item->path());

@@ -1,4 +1,4 @@
-#include "runtime/tuner/referee.hpp"
+#include "tuner/referee.hpp"
 
 #include <algorithm>
 #include <cstring>

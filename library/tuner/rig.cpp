@@ -1,11 +1,11 @@
-#include "runtime/tuner/rig.hpp"
+#include "tuner/rig.hpp"
 
 #include <algorithm>
 #include <future>
 #include <thread>
 #include <utility>
 
-#include "graph/error.hpp"
+#include "runtime/attempt.hpp"
 #include "runtime/memory_cache.hpp"
 
 namespace clf {
@@ -20,16 +20,14 @@ struct Built {
 Built buildAll(const Rig& rig, const Schedule& schedule) {
   const Stopwatch watch;
   Built built;
-  try {
+  built.runs = succeeds([&] {
     checkAllocations(schedule, rig.facts());
     for (const SharedProgram& shared : acquirePrograms(rig.context(), rig.device(), schedule)) {
       built.programs.push_back(shared.program);
       built.compiled = built.compiled || shared.origin == Origin::Compiled;
     }
-    built.runs = true;
-  } catch (const Error&) {
-    built.compiled = true;
-  }
+  });
+  built.compiled = built.compiled || !built.runs;
   built.seconds = watch.seconds();
   return built;
 }

@@ -1,0 +1,21 @@
+#include <gmock/gmock.h>
+
+#include "solvers/fourier_trials.hpp"
+#include "solvers/rank_trials.hpp"
+#include "solvers/reduction_trials.hpp"
+#include "solvers/solver.hpp"
+
+namespace clf::test {
+namespace {
+
+TEST(SolverLists, ForceEverySolverOnTheDeviceAndUnderTheRaceChecker) {
+  // These three have tests of their own.
+  std::vector<std::string_view> listed{"separable_volume_gpu", "cumulative_general", "quantile_step_general"};
+  const auto add = [&](const auto&... lists) { (listed.insert(listed.end(), lists.begin(), lists.end()), ...); };
+  add(pointwiseSolvers, boxSolvers, windowSolvers, rankSolvers, reductionSolvers, gatherSolvers, arcSolvers,
+      hullSolvers, resampleSolvers, fourierSolvers, fourierWindowSolvers);
+  for (const Solver& solver : solverTable()) EXPECT_THAT(listed, testing::Contains(solver.name));
+}
+
+}  // namespace
+}  // namespace clf::test
