@@ -58,7 +58,7 @@ class Parameters {
  public:
   using Values = std::map<std::string, ParameterValue, std::less<>>;
 
-  static constexpr std::size_t maxCount = 64;
+  static constexpr std::size_t maxCount = 1024;
 
   Parameters() = default;
   explicit Parameters(std::span<const ParameterSpec> specs) : specs_(specs) {}

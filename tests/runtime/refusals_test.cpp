@@ -59,8 +59,11 @@ TEST_F(Refusal, MissingObjectsAndWrongCounts) {
   expect(CL_INVALID_MEM_OBJECT, "input 0", {clfilterBuffer{nullptr, 0}}, {output});
   expect(CLFILTER_INVALID_PARAMETER, "given 2 and 1", {input, input}, {output});
   expect(CLFILTER_INVALID_PARAMETER, "given 1 and 0", {input}, {});
-  expect(CL_INVALID_EVENT_WAIT_LIST, "event 0",
-         [&](const Plan& tried) { tried.enqueue(queue, input, output, std::vector<cl_event>(1)); });
+  expect(CL_INVALID_EVENT_WAIT_LIST, "event 0", [&](const Plan& tried) {
+    const clfilter::Buffer from(input), to(output);
+    cl_event none = nullptr;
+    clfilter::detail::check(clfilterEnqueueTransform(tried.get(), queue, 1, &from, 1, &to, nullptr, 1, &none, nullptr));
+  });
 }
 
 TEST_F(Refusal, FailedEvent) {

@@ -154,7 +154,7 @@ TEST(DevicePool, CoversEveryPlatformAndRefusesBadArguments) {
   }
   clfilterPool other = nullptr;
   EXPECT_TRUE(refused(clfilterCreatePool(1, nullptr, &other), CL_INVALID_VALUE, "both or neither"));
-  EXPECT_TRUE(refused(clfilterDestroyPool(other), CLFILTER_INVALID_PARAMETER, "pool is NULL"));
+  EXPECT_TRUE(refused(clfilterSetPoolScore(other, device, 1), CLFILTER_INVALID_PARAMETER, "pool is NULL"));
 
   clfilterLease lease = nullptr;
   cl_command_queue queue = nullptr;

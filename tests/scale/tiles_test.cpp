@@ -142,7 +142,9 @@ using OclgrindOnTiles = Oclgrind;
 TEST_F(OclgrindOnTiles, QuantilesStayInside) {
   if (!isChild()) return expectCleanChild("quantile_narrow");
   const Job job{"quantile q=0.37", {{Random().array(Dims({6, 11}), reference::U8), {.type = reference::U8}}}};
-  EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 3, uncut})));
+  TileDevice device = tileDevice();
+  device.lanes = 1;  // Oclgrind runs one kernel at a time.
+  EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 3, uncut}, {device})));
 }
 
 TEST(Tiles, NoiseKnowsItsPlacePast32Bits) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <clfilter/clfilter.hpp>
@@ -67,9 +68,11 @@ std::vector<clfilterBuffer> buffersOf(const std::vector<Binding>& bindings) {
 
 /// PoCL 3 takes longer to optimise a GPU schedule than all the rest of its test, for a device that never chooses it.
 /// It keeps a flag for the rest of the process, so only processes of such tests may ask for this. PoCL 5 aborts on some
-/// kernels without its optimiser.
+/// kernels without its optimiser, and none fits the small stacks that threads get under an unlimited one.
 void spareTheOptimiser() {
   if (std::getenv("CLFILTER_TEST_UNOPTIMISED") == nullptr || rounds() > 1) return;
+  rlimit stack{};
+  if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur == RLIM_INFINITY) return;
   if (deviceName(testDevice().id()).starts_with("pthread-")) setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable", 1);
 }
 
