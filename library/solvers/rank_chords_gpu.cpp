@@ -18,10 +18,9 @@ Answer rankChordsGpu(const Problem& problem) {
   const std::int64_t room = static_cast<std::int64_t>(problem.device.localBytes) / sampleBytes(problem);
   const std::int64_t stagedRows = (std::min(room, maxCells) - 3 * groupSize) / pitch;
   if (problem.device.maxGroupSize < groupSize || stagedRows < 16) return Declined{"the device's groups are too small"};
-  const std::int64_t tileRows =
-      std::min<std::int64_t>(problem.setting("tile_rows", {16, 32, 64}), stagedRows >= 80   ? 64
-                                                                         : stagedRows >= 40 ? 32
-                                                                                            : 8);
+  // A CPU runtime keeps the registers of all work-items on a stack that may have only 2 MiB.
+  const std::int64_t tallest = stagedRows < 40 ? 8 : stagedRows < 80 || problem.device.isCpu ? 32 : 64;
+  const std::int64_t tileRows = std::min(problem.setting("tile_rows", {16, 32, 64}), tallest);
   const std::int64_t rows = evenly(taps[Y], stagedRows - tileRows + 1);
 
   ChordKernel chords = chordKernel(problem, "rank_chords_gpu", rows, columns);

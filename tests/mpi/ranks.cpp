@@ -106,6 +106,8 @@ ProcessResult mpirun(int ranks, std::vector<std::string> command, Environment en
                       {"MPIEXEC_TIMEOUT", "1100"}});
   // Otherwise the launcher loads OpenCL, and some loaders then cut short the list of drivers that it passes on.
   environment.insert({"HWLOC_COMPONENTS", "-opencl"});
+  // Open MPI leaks from modules that it has unloaded, which no suppression can name.
+  environment.insert({"LSAN_OPTIONS", "detect_leaks=0"});
   // So that one rank's compiling serves the others.
   environment.insert({{"CLFILTER_CACHE", "on"}, {"CLFILTER_CACHE_DIR", buildPath("tests/caches/mpi")}});
   return runProcess(std::move(command), environment);
