@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "solvers/chords.hpp"
 #include "solvers/ranking.hpp"
@@ -6,7 +7,9 @@
 namespace clf {
 
 Answer rankChordsGpu(const Problem& problem) {
-  constexpr std::int64_t groupSize = 256, tileWidth = 64, maxHalo = 64, maxCells = 64 * groupSize;
+  constexpr std::int64_t tileWidth = 64, maxHalo = 64;
+  // PoCL takes up to 9 KiB for each work-item, from a stack that may have only 2 MiB.
+  const std::int64_t groupSize = problem.device.isCpu ? 128 : 256, maxCells = 64 * groupSize;
   const auto& rank = problem.as<Rank>();
   if (extremity(rank) == Extremity::Neither) return Declined{std::string(notAnExtreme)};
   const Shape& shape = problem.shape();
@@ -17,10 +20,12 @@ Answer rankChordsGpu(const Problem& problem) {
   const std::int64_t pitch = tileWidth + (columns - 1) * shape[Channel];
   const std::int64_t room = static_cast<std::int64_t>(problem.device.localBytes) / sampleBytes(problem);
   const std::int64_t stagedRows = (std::min(room, maxCells) - 3 * groupSize) / pitch;
-  if (problem.device.maxGroupSize < groupSize || stagedRows < 16) return Declined{"the device's groups are too small"};
-  // A CPU runtime keeps the registers of all work-items on a stack that may have only 2 MiB.
-  const std::int64_t tallest = stagedRows < 40 ? 8 : stagedRows < 80 || problem.device.isCpu ? 32 : 64;
-  const std::int64_t tileRows = std::min(problem.setting("tile_rows", {16, 32, 64}), tallest);
+  if (std::cmp_less(problem.device.maxGroupSize, groupSize) || stagedRows < 16)
+    return Declined{"the device's groups are too small"};
+  const std::int64_t tileRows =
+      std::min<std::int64_t>(problem.setting("tile_rows", {16, 32, 64}), stagedRows >= 80   ? 64
+                                                                         : stagedRows >= 40 ? 32
+                                                                                            : 8);
   const std::int64_t rows = evenly(taps[Y], stagedRows - tileRows + 1);
 
   ChordKernel chords = chordKernel(problem, "rank_chords_gpu", rows, columns);

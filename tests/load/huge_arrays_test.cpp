@@ -45,7 +45,6 @@ class HugeArray : public testing::TestWithParam<HugeShape> {
 
   /// False if the plan's scratch does not fit the device.
   static bool runs(clfilter::Plan& plan, const Buffer& from, const Buffer& to) {
-    if (const char* solvers = std::getenv("CLFILTER_TEST_SOLVERS")) plan.setOption("solver", solvers);
     try {
       plan.bake(testDevice().queue());
     } catch (const clfilter::Error& error) {
