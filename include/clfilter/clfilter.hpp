@@ -64,7 +64,7 @@ class List {
   template <typename Range>
   void append(const Range& items) {
     for (const auto& item : items) {
-      const Item converted = item;
+      const Item& converted = item;
       if constexpr (std::is_convertible_v<Item, Raw>) {
         raw_.push_back(converted);
       } else {
