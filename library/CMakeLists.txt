@@ -57,6 +57,7 @@ add_library(clfilter::clfilter ALIAS clfilter)
 target_include_directories(clfilter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(clfilter PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads)
 
-if(TARGET MPI::MPI_CXX AND CLFILTER_WITH_MPI)
+# FindMPI defines its targets even where it finds nothing.
+if(CLFILTER_WITH_MPI AND MPI_CXX_FOUND)
   add_subdirectory(mpi)
 endif()
