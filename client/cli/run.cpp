@@ -34,11 +34,11 @@ std::vector<clfilter::HostInput> connect(clfilter::Plan& plan, const std::vector
                                          const std::vector<std::string>& paths) {
   std::vector<std::pair<clfilter::Value, clfilter::Layout>> layouts;
   std::vector<clfilter::HostInput> readers;
+  const std::vector<clfilter::Value> values = plan.inputs();
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     const OpenArray& array = inputs[index];
     const std::string order = array.fortranOrder ? std::string(array.axes.rbegin(), array.axes.rend()) : array.axes;
-    const clfilter::Value value = plan.inputs()[index];
-    layouts.emplace_back(value, array.strided(plan.valueLayout(value), order));
+    layouts.emplace_back(values[index], array.strided(plan.valueLayout(values[index]), order));
     readers.emplace_back([&array, &path = paths[index]](cl_long offset, std::size_t bytes, void* tile) {
       about(path, [&] { array.read(static_cast<std::size_t>(offset), {static_cast<std::byte*>(tile), bytes}); });
     });
