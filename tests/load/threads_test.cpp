@@ -1,14 +1,13 @@
 // Sixteen threads do with shared plans all that a long computation does.
 #include <malloc.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <clfilter/tiled.hpp>
-#include <fstream>
 #include <iostream>
 
 #include "runtime/fixtures.hpp"
+#include "support/process.hpp"
 
 namespace clf::test {
 namespace {
@@ -77,9 +76,7 @@ struct Footprint {
 Footprint footprint() {
   constexpr double mebibyte = 1 << 20;
   const auto heap = mallinfo2();
-  double mappedPages = 0, residentPages = 0;
-  std::ifstream("/proc/self/statm") >> mappedPages >> residentPages;
-  return {static_cast<double>(heap.uordblks + heap.hblkhd) / mebibyte, residentPages * getpagesize() / mebibyte};
+  return {static_cast<double>(heap.uordblks + heap.hblkhd) / mebibyte, static_cast<double>(residentBytes()) / mebibyte};
 }
 
 TEST_F(SharedPlans, DISABLED_KeepMemoryFlatForTenMinutes) {

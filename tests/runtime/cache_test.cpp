@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cmath>
 #include <list>
-#include <sstream>
 #include <thread>
 
 #include "runtime/cache_entry.hpp"
@@ -39,12 +38,6 @@ unsigned permissions(const std::string& path) {
   struct stat file {};
   EXPECT_EQ(stat(path.c_str(), &file), 0);
   return file.st_mode & 0777U;
-}
-
-long residentBytes() {
-  long total = 0, resident = 0;
-  std::istringstream(readFile("/proc/self/statm")) >> total >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
 }
 
 TEST(MemoryCache, SharesProgramsOnlyWhileAPlanOfTheSameContextHoldsThem) {

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -89,5 +90,11 @@ std::vector<std::string> rerunCommand(const std::string& filter) {
 ProcessResult rerunAsChild(const Environment& environment) { return runProcess(rerunCommand(), environment); }
 
 bool isChild() { return std::getenv(childMarker) != nullptr; }
+
+long residentBytes() {
+  long total = 0, resident = 0;
+  std::istringstream(readFile("/proc/self/statm")) >> total >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
 
 }  // namespace clf::test

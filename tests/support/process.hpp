@@ -48,4 +48,7 @@ class Process {
 /// Whether a test started this process.
 [[nodiscard]] bool isChild();
 
+/// Of this process.
+[[nodiscard]] long residentBytes();
+
 }  // namespace clf::test
