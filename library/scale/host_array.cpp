@@ -22,7 +22,7 @@ void HostArray::read(const Block& block, const View& to) const {
 }
 
 void HostArray::write(const Block& block, const View& from) const {
-  transfer ? transferRuns(*this, block, from) : copyElements(from, View{memory, layout}.part(block));
+  transfer ? transferRuns(*this, block, from) : streamElements(from, View{memory, layout}.part(block));
 }
 
 bool shareBytes(const HostArray& first, const HostArray& second) {

@@ -6,6 +6,10 @@
 #include <span>
 #include <vector>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace clf {
 namespace {
 
@@ -31,6 +35,33 @@ void copyRuns(const std::byte* from, std::byte* to, const Runs runs) {
     std::memcpy(to + runs.second + i * runs.secondStep, from + runs.first + i * runs.firstStep,
                 knownBytes > 0 ? knownBytes : static_cast<std::size_t>(runs.bytes));
   }
+}
+
+void copyAnyRuns(const std::byte* from, std::byte* to, const Runs& runs) {
+  const auto copy = runs.bytes == 1   ? copyRuns<1>
+                    : runs.bytes == 2 ? copyRuns<2>
+                    : runs.bytes == 4 ? copyRuns<4>
+                    : runs.bytes == 8 ? copyRuns<8>
+                                      : copyRuns<0>;
+  copy(from, to, runs);
+}
+
+/// `memcpy` does this only for blocks far longer than a tile's rows.
+void streamBytes(const std::byte* from, std::byte* to, std::size_t bytes) {
+#ifdef __SSE2__
+  constexpr std::size_t line = 64;
+  std::size_t at = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line);
+  std::memcpy(to, from, at);
+  for (; at + line <= bytes; at += line) {
+    const auto* const source = reinterpret_cast<const __m128i*>(from + at);
+    auto* const target = reinterpret_cast<__m128i*>(to + at);
+    for (std::size_t k = 0; k < line / sizeof(__m128i); ++k) _mm_stream_si128(target + k, _mm_loadu_si128(source + k));
+  }
+  std::memcpy(to + at, from + at, bytes - at);
+  _mm_sfence();
+#else
+  std::memcpy(to, from, bytes);
+#endif
 }
 
 }  // namespace
@@ -114,13 +145,18 @@ void forEachRuns(const Shape& shape, const Layout& first, const Layout& second,
 }
 
 void copyElements(const View& from, const View& to) {
+  forEachRuns(from.layout.shape, from.layout, to.layout,
+              [&](const Runs& runs) { copyAnyRuns(from.data, to.data, runs); });
+}
+
+void streamElements(const View& from, const View& to) {
+  constexpr std::int64_t longRun = 4096;
   forEachRuns(from.layout.shape, from.layout, to.layout, [&](const Runs& runs) {
-    const auto copy = runs.bytes == 1   ? copyRuns<1>
-                      : runs.bytes == 2 ? copyRuns<2>
-                      : runs.bytes == 4 ? copyRuns<4>
-                      : runs.bytes == 8 ? copyRuns<8>
-                                        : copyRuns<0>;
-    copy(from.data, to.data, runs);
+    if (runs.bytes < longRun) return copyAnyRuns(from.data, to.data, runs);
+    for (std::int64_t i = 0; i < runs.count; ++i) {
+      streamBytes(from.data + runs.first + i * runs.firstStep, to.data + runs.second + i * runs.secondStep,
+                  static_cast<std::size_t>(runs.bytes));
+    }
   });
 }
 

@@ -49,4 +49,7 @@ void forEachRuns(const Shape& shape, const Layout& first, const Layout& second,
 /// Between arrays of one shape and type that lie apart.
 void copyElements(const View& from, const View& to);
 
+/// The same for a target that will not be read soon. Long runs pass the cache by, which spares fetching their lines.
+void streamElements(const View& from, const View& to);
+
 }  // namespace clf

@@ -155,6 +155,12 @@ TEST(Tiles, NoiseKnowsItsPlacePast32Bits) {
   EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 3, uncut})));
 }
 
+TEST(Tiles, LongRowsArriveWholeAtAnyAlignment) {
+  const Storage odd{.type = reference::U8, .gaps = {0, 0, 2, 0, 0}};
+  const Job job{"", {{Random().array(Dims({64, 4101}), reference::U8), odd}}, {{odd}}, plainSolvers};
+  EXPECT_TRUE(equalsWhole(job, inTiles({1, uncut, 24, uncut})));
+}
+
 TEST(Tiles, AnOutputMayOverwriteItsInput) {
   Random random(5);
   for (int round = 0; round < 8 * rounds(); ++round) {
