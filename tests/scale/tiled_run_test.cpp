@@ -11,11 +11,15 @@
 
 #include "api/boundary.hpp"
 #include "faults/shim.hpp"
+#include "runtime/device.hpp"
 #include "runtime/fixtures.hpp"
 #include "scale/dispatcher.hpp"
+#include "scale/tile_search.hpp"
 #include "scale/tiled.hpp"
+#include "support/environment.hpp"
 #include "support/pocl.hpp"
 #include "support/random.hpp"
+#include "tuner/tuning_file.hpp"
 
 namespace clf::test {
 namespace {
@@ -83,6 +87,51 @@ TEST_F(TiledRun, WhatCannotBeTiledIsRefusedWithTheBytesThatSuffice) {
   EXPECT_EQ(output, Floats(input.size(), -1));
   runWith({.memory = least});
   EXPECT_FLOAT_EQ(output[0], 65535.0F * 32768);
+}
+
+TEST_F(TiledRun, NoBufferOutgrowsTheDevicesLargestAllocation) {
+  std::vector<TileDevice> devices{{testDevice().context(), testDevice().id()}};
+  devices[0].facts.maxAllocationBytes = planeBytes / 4;
+  const auto tilesOf = [&](const clfilter::Plan& tiled) {
+    const Recipe recipe = livePlan(tiled.get())->recipe();
+    const Phase phase = splitIntoPhases(recipe.graph, {}).front();
+    return TileSearch(phase, allOf(phase.domain), recipe, devices).within(noBudget);
+  };
+  const TileChoice cut = tilesOf(plan), whole = tilesOf(planOf("fft"));
+  EXPECT_TRUE(cut.fits);
+  EXPECT_GT(cut.tiling.count(), 4);
+  EXPECT_FALSE(whole.fits);
+  EXPECT_THAT(whole.deviceLimit, testing::HasSubstr("in one buffer"));
+}
+
+TEST_F(TiledRun, TheBudgetCoversTheScratchOfAStoredWinner) {
+  const ScopedDiskCache cache;
+  plan = {testDevice().context(), "separable y=1,1,1 x=1,1,1", clfilter::Layout(CLFILTER_F32, {planeSide, planeSide})};
+  // The winner takes two passes where the estimate takes one, and it serves tiles of any size.
+  const Toolchain toolchain = toolchainOf(testDevice().id());
+  std::vector<Winner> winners;
+  for (const char* elements : {"<=8191", "=8192..32767", "=32768..131071"}) {
+    for (const char* sides : {"height=32..127 width=32..127", "height=32..127 width=128..511",
+                              "height>=128 width=32..127", "height>=128 width=128..511"}) {
+      winners.push_back(
+          {toolchain.device,
+           toolchain.driver,
+           clfilter::version().substr(0, clfilter::version().rfind('.')),
+           "any",
+           std::string("separable: bytes=4 in_bytes=4 out_bytes=4 arrays=1 operations=0 channels=1 elements") +
+               elements + " " + sides + " taps_z=1 taps_y=3 taps_x=3 method=0",
+           {"separable_general", {}}});
+    }
+  }
+  const auto mostBytes = [&](std::size_t budget) {
+    const Shim shim(0);
+    runWith({.memory = budget});
+    return shim.mostBufferBytes();
+  };
+  const std::size_t estimated = mostBytes(0);
+  clfilter::importTuning(writeTuningFile(winners));
+  ASSERT_GT(mostBytes(0), estimated);
+  EXPECT_LE(mostBytes(estimated), estimated);
 }
 
 TEST_F(TiledRun, AReductionTakesAPassOfItsOwnOnlyIfTilesCannotHoldItsAxes) {
