@@ -1,107 +1,160 @@
-// Filters along all three axes in one launch. A group takes a tile of TILE_Y by TILE_X, and walks through the planes.
-// It puts each padded plane in local memory and filters its rows there, in runs of RUN. Then a work-item filters ROWS
-// neighbours of one column, and adds them to the sums of all the planes whose window holds them.
+// Filters along all three axes in one launch. A group takes a tile of TILE_Y by TILE_X, and walks through the planes,
+// PLANES at a step. A work-item first filters one column of one padded plane, from memory into local memory. Then it
+// filters QUADS quads of each plane along x, and adds them to the sums of all the planes whose window holds them.
+//
+// The work is cut into blocks, each of which also asks for some of what later blocks need. NVIDIA's compiler would
+// gather those requests into bursts that leave the arithmetic idle. So each block compares its number with
+// `blockLimit`, which none reaches: the compiler moves little across a branch.
 
 typedef JOIN(WORK, 4) Quad;
 
 #define PADDED_X (TILE_X + TAPS_X - 1)
 #define PADDED_Y (TILE_Y + TAPS_Y - 1)
-// So many rows are loaded at once, in so many turns.
-#define LOADED_ROWS (GROUP_SIZE / PADDED_X)
-#define TURNS ((PADDED_Y + LOADED_ROWS - 1) / LOADED_ROWS)
+#define ROW_QUADS ((PADDED_X + 3) / 4)
+// A work-item's quads lie so many rows apart.
+#define QUAD_STEP (TILE_Y / QUADS)
+#define QUAD_WINDOW ROUND_UP(TAPS_X + 3, 4)
+#define BLOCK_ROWS 8
 
-// What a work-item loads of each plane.
 typedef struct {
-  Index b, x, y[TURNS];
-  bool filled[TURNS];
-} Share;
+  Index b, plane, firstY, x;  // `plane` counts within a step.
+  local const Index* rows;    // Of the padded tile, with the border resolved.
+  local Work* results;
+  bool filled, isSpare;
+} Column;
 
-INLINE Position inPlane(const Io* io, const Share* share, Index z, int turn) {
-  return position(share->b, borderIndex(z, io->args->extent.z), share->y[turn], share->x, 0, 1);
+// Such rows need neither the list nor a product to be found.
+INLINE bool isInTile(const int j) { return IS_TALL && j >= BEFORE_Y && j < BEFORE_Y + TILE_Y; }
+
+INLINE Position inColumn(const Column* column, Index plane, const int j) {
+  return position(column->b, plane, isInTile(j) ? column->firstY + (j - BEFORE_Y) : column->rows[j], column->x, 0, 1);
 }
 
-INLINE void filterRows(const Arguments* args, local const Quad* padded, local Quad* filtered) {
-  UNROLL for (uint first = 0; first < PADDED_Y * (TILE_X / RUN); first += GROUP_SIZE) {
-    // Neighbours take different rows, whose odd pitches lead to different banks.
-    const uint run = first + (uint)get_local_id(0), row = run % PADDED_Y, quad = run / PADDED_Y * (RUN / 4);
-    if (quad >= TILE_X / 4) continue;
-    Work values[ROUND_UP(RUN + TAPS_X - 1, 4)], sums[RUN];
-    UNROLL for (int j = 0; j < RUN + TAPS_X - 1; j += 4) {
-      const Quad read = padded[row * PADDED_QUADS + quad + j / 4];
-      values[j] = read.x, values[j + 1] = read.y, values[j + 2] = read.z, values[j + 3] = read.w;
+INLINE Index planeOf(const Io* io, const Column* column, Index firstOfStep) {
+  return borderIndex(firstOfStep + column->plane, io->args->extent.z);
+}
+
+INLINE void requestRows(const Io* io, const Column* column, Index plane, const int first, const int end,
+                        Loaded* loaded) {
+  UNROLL for (int j = 0; j < PADDED_Y; ++j) {
+    if (j >= first && j < end) loaded[j] = request(io, inColumn(column, plane, j));
+  }
+}
+
+// The first TILE_Y of `loaded` are asked for again, from the next step's plane.
+INLINE void filterColumn(const Io* io, const Column* column, Index firstOfStep, Index nextPlane, Loaded* loaded) {
+  const Dims extent = io->args->extent;
+  const bool filled = column->filled || isFilled(firstOfStep + column->plane, extent.z);
+  Work values[PADDED_Y];
+  UNROLL for (int first = 0; first < TILE_Y; first += BLOCK_ROWS) {
+    if (first > 0 && first >= io->args->blockLimit) return;
+    UNROLL for (int j = 0; j < PADDED_Y; ++j) {
+      if (j >= first + BLOCK_ROWS + TAPS_Y - 1 || (first > 0 && j < first + TAPS_Y - 1)) continue;
+      const Work value = receive(io, inColumn(column, planeOf(io, column, firstOfStep), j), loaded[j]);
+      values[j] = filled || (!isInTile(j) && isFilled(column->firstY + j - BEFORE_Y, extent.y)) ? FILL : value;
     }
-    weighRun(values, args->tapsX, TAPS_X, RUN, sums);
-    UNROLL for (int j = 0; j < RUN; j += 4) {
-      filtered[row * FILTERED_QUADS + quad + j / 4] = (Quad)(sums[j], sums[j + 1], sums[j + 2], sums[j + 3]);
+    Work sums[BLOCK_ROWS];
+    weighRun(values + first, io->args->tapsY, TAPS_Y, BLOCK_ROWS, sums);
+    requestRows(io, column, nextPlane, first, first + BLOCK_ROWS, loaded);
+    UNROLL for (int i = 0; i < BLOCK_ROWS; ++i) {
+      if (!column->isSpare) column->results[(first + i) * ROW_QUADS * 4] = sums[i];
     }
   }
 }
 
-// Each sum moves up one place as it takes the plane, and the first is then complete.
-INLINE void addPlane(const Arguments* args, local const Work* column, Work (*sums)[ROWS]) {
-  Work values[ROWS + TAPS_Y - 1], plane[ROWS];
-  UNROLL for (int j = 0; j < ROWS + TAPS_Y - 1; ++j) values[j] = column[j * FILTERED_QUADS * 4];
-  weighRun(values, args->tapsY, TAPS_Y, ROWS, plane);
+// Of the work-item's quad with this number in the step.
+INLINE void readWindow(local const Quad* first, const int number, Work* window) {
+  UNROLL for (int j = 0; j < QUAD_WINDOW; j += 4) {
+    const Quad read = first[number * QUAD_STEP * ROW_QUADS + j / 4];
+    window[j] = read.x, window[j + 1] = read.y, window[j + 2] = read.z, window[j + 3] = read.w;
+  }
+}
+
+// Each sum moves up one place as it takes the quad, and the first is then complete.
+INLINE void addQuad(const Arguments* args, const Work* quad, Work (*sums)[4]) {
   UNROLL for (int k = 0; k < TAPS_Z; ++k) {
-    UNROLL for (int i = 0; i < ROWS; ++i) {
+    UNROLL for (int i = 0; i < 4; ++i) {
       const Work weight = args->tapsZ[TAPS_Z - 1 - k];
-      sums[k][i] = k + 1 < TAPS_Z ? fma(plane[i], weight, sums[k + 1][i]) : plane[i] * weight;
+      sums[k][i] = k + 1 < TAPS_Z ? fma(quad[i], weight, sums[k + 1][i]) : quad[i] * weight;
     }
+  }
+}
+
+INLINE void storeSingly(const Io* io, Position at, const Work* values) {
+  UNROLL for (int i = 0; i < 4; ++i) {
+    if (at.x + i < io->args->extent.x) store(io, position(at.b, at.z, at.y, at.x + i, 0, 1), values[i]);
   }
 }
 
 KERNEL separable_volume_gpu(PARAMETERS) {
-  local Quad padded[TURNS * LOADED_ROWS * PADDED_QUADS], filtered[PADDED_Y * FILTERED_QUADS];
+  local Quad filtered[PLANES * TILE_Y * ROW_QUADS];
+  local Index rows[PADDED_Y] __attribute__((aligned(16)));
   BEGIN;
-  Index rest = group;
-  const Index tileX = takeDigit(&rest, args.grid.x) * TILE_X, tileY = takeDigit(&rest, args.grid.y) * TILE_Y;
-  const Index firstZ = takeDigit(&rest, args.grid.z) * args.depth, endZ = min(firstZ + args.depth, args.extent.z);
+  Index b = group;
+  const Index tileX = takeDigit(&b, args.grid.x) * TILE_X, ownY = takeDigit(&b, args.grid.y) * TILE_Y;
+  const Index firstZ = takeDigit(&b, args.grid.z) * args.depth, endZ = min(firstZ + args.depth, args.extent.z);
+  // The last tile overlaps its neighbour, so that only halos meet the border.
+  const Index tileY = IS_TALL ? min(ownY, args.extent.y - TILE_Y) : 0;
   const uint item = get_local_id(0);
-  const bool loads = item / PADDED_X < LOADED_ROWS;
+  if (item < PADDED_Y) rows[item] = borderIndex(tileY + (int)item - BEFORE_Y, args.extent.y);
+  barrier(CLK_LOCAL_MEM_FENCE);
 
-  const Index sourceX = tileX + (int)(item % PADDED_X) - args.before.x;
-  Share share = {rest, borderIndex(sourceX, args.extent.x)};
-  UNROLL for (int turn = 0; turn < TURNS; ++turn) {
-    const Index y = tileY + min((int)(item / PADDED_X) + turn * LOADED_ROWS, PADDED_Y - 1) - args.before.y;
-    share.y[turn] = borderIndex(y, args.extent.y);
-    share.filled[turn] = isFilled(y, args.extent.y) || isFilled(sourceX, args.extent.x);
+  const uint number = min(item, (uint)(PLANES * PADDED_X - 1));
+  const int plane = number / PADDED_X, inRow = number % PADDED_X;
+  const Index sourceX = tileX + inRow - args.before.x;
+  const Column column = {.b = b,
+                         .plane = plane,
+                         .firstY = tileY,
+                         .x = borderIndex(sourceX, args.extent.x),
+                         .rows = rows,
+                         .results = (local Work*)(filtered + plane * TILE_Y * ROW_QUADS) + inRow,
+                         .filled = isFilled(sourceX, args.extent.x),
+                         .isSpare = item > number};
+
+  local const Quad* const firstQuad = filtered + item / (TILE_X / 4) * ROW_QUADS + item % (TILE_X / 4);
+  const Index x = tileX + (int)(item % (TILE_X / 4)) * 4, y = tileY + (int)(item / (TILE_X / 4));
+  const bool storesWhole = QUADS_ARE_ALIGNED && min(tileX + TILE_X, args.extent.x) % 4 == 0;
+  // In how many planes each quad is stored, and in how many whole.
+  uint stored[QUADS], whole[QUADS];
+  UNROLL for (int q = 0; q < QUADS; ++q) {
+    const bool isOwn = y + q * QUAD_STEP >= ownY && y + q * QUAD_STEP < args.extent.y && x < args.extent.x;
+    stored[q] = isOwn ? endZ - firstZ : 0;
+    whole[q] = storesWhole ? stored[q] : 0;
   }
-  local Work* const own = (local Work*)padded + item / PADDED_X * PADDED_QUADS * 4 + item % PADDED_X;
-  local const Work* const column =
-      (local const Work*)filtered + item / TILE_X * ROWS * FILTERED_QUADS * 4 + item % TILE_X;
-  const Index x = tileX + (int)(item % TILE_X), y = tileY + (int)(item / TILE_X) * ROWS;
 
-  Work sums[TAPS_Z][ROWS];
-  UNROLL for (int j = 0; j < TAPS_Z * ROWS; ++j) sums[j / ROWS][j % ROWS] = 0;
-  Loaded loaded[TURNS];
-  UNROLL for (int turn = 0; turn < TURNS; ++turn) loaded[turn] =
-      request(io, inPlane(io, &share, firstZ - args.before.z, turn));
-  // `z` is the plane that this step completes.
-  ROLLED for (Index z = firstZ - (TAPS_Z - 1); z < endZ; ++z) {
-    const Index sourceZ = z + TAPS_Z - 1 - args.before.z;
-    UNROLL for (int turn = 0; turn < TURNS; ++turn) {
-      const Work value = receive(io, inPlane(io, &share, sourceZ, turn), loaded[turn]);
-      if (loads)
-        own[turn * LOADED_ROWS * PADDED_QUADS * 4] =
-            share.filled[turn] || isFilled(sourceZ, args.extent.z) ? FILL : value;
-    }
-    UNROLL for (int turn = 0; turn < TURNS; ++turn) loaded[turn] = request(io, inPlane(io, &share, sourceZ + 1, turn));
-    // One plane in flight does not keep memory busy, so the group asks the cache for its own tile of a later one.
+  Work sums[QUADS][TAPS_Z][4];
+  UNROLL for (int j = 0; j < QUADS * TAPS_Z * 4; ++j) sums[j / (TAPS_Z * 4)][j / 4 % TAPS_Z][j % 4] = 0;
+  Loaded loaded[PADDED_Y];
+  requestRows(io, &column, planeOf(io, &column, firstZ - args.before.z), 0, PADDED_Y, loaded);
+  // `z` is the first plane that this step completes.
+  ROLLED for (Index z = firstZ - (TAPS_Z - 1); z < endZ; z += PLANES) {
+    const Index sourceZ = z + TAPS_Z - 1 - args.before.z, nextPlane = planeOf(io, &column, sourceZ + PLANES);
+    filterColumn(io, &column, sourceZ, nextPlane, loaded);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Work window[QUAD_WINDOW];
+    readWindow(firstQuad, 0, window);
+    requestRows(io, &column, nextPlane, TILE_Y, PADDED_Y, loaded);
+    // Under a short window one step is too soon over to keep memory busy, so the cache is asked for a later one.
     if (AHEAD > 0) {
-      const Index later = clamp(sourceZ + AHEAD, (Index)0, args.extent.z - 1), row = y + (int)(item % ROWS);
-      expectLoad(io, position(share.b, later, min(row, args.extent.y - 1), min(x, args.extent.x - 1), 0, 1));
+      const Index later = clamp(sourceZ + AHEAD * PLANES + plane, (Index)0, args.extent.z - 1);
+      expectLoad(io, position(b, later, min(tileY + (int)(item % TILE_Y), args.extent.y - 1), column.x, 0, 1));
+    }
+    UNROLL for (int p = 0; p < PLANES; ++p) {
+      // Before the first plane it wraps round, and exceeds any count.
+      const uint done = z + p - firstZ;
+      UNROLL for (int q = 0; q < QUADS; ++q) {
+        if (p >= args.blockLimit) continue;
+        Work quad[4];
+        weighRun(window, args.tapsX, TAPS_X, 4, quad);
+        if (p * QUADS + q + 1 < PLANES * QUADS) readWindow(firstQuad, p * QUADS + q + 1, window);
+        addQuad(&args, quad, sums[q]);
+        if (done < whole[q]) storeQuad(io, position(b, z + p, y + q * QUAD_STEP, x, 0, 1), sums[q][0]);
+      }
+      if (storesWhole) continue;
+      UNROLL for (int q = 0; q < QUADS; ++q) {
+        if (done < stored[q]) storeSingly(io, position(b, z + p, y + q * QUAD_STEP, x, 0, 1), sums[q][0]);
+      }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    filterRows(&args, padded, filtered);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    addPlane(&args, column, sums);
-    UNROLL for (int i = 0; i < ROWS; ++i) {
-      if (z >= firstZ && x < args.extent.x && y + i < args.extent.y)
-        store(io, position(share.b, z, y + i, x, 0, 1), sums[0][i]);
-    }
-#if ON_CPU
-    // PoCL 3 needs all work-items to meet at the end.
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
   }
 }

@@ -32,6 +32,30 @@ TEST(VolumeSolver, MatchesTheReference) {
   }
 }
 
+TEST(VolumeSolver, StoresEachElementOnceWhateverItsAlignment) {
+  Random random;
+  // The height makes tiles overlap, so a second store would add twice. Rows are 72 apart.
+  for (const std::int64_t width : {72, 70}) {
+    const Array volume = random.array(Dims({9, 45, width}), U8), other = random.array(volume.dims, U8);
+    const Result smooth = gaussian(volume, 0.25);
+    Result sum = smooth;
+    for (std::size_t i = 0; i < other.values.size(); ++i) {
+      sum.value.values[i] += other.values[i];
+      sum.magnitude.values[i] += other.values[i];
+    }
+    for (const std::int64_t offset : {0, 1}) {
+      const Storage rows{.gaps = {0, 0, 72 - width, 0, 0}, .offset = offset};
+      Storage bytes = rows;
+      bytes.type = U8;
+      EXPECT_TRUE(gives({"smooth = gaussian sigma=0.25; smooth,in1 | expr f=a+b",
+                         {{volume, bytes}, {other, rows}},
+                         {{rows, "", 1}, {bytes, "smooth"}},
+                         volumeSolver},
+                        {sum, smooth}));
+    }
+  }
+}
+
 TEST(VolumeSolver, KeepsNanAndInfinityInsideTheirWindows) {
   Random random;
   Array input = random.array(Dims({40, 35, 70}, 1, 2));
