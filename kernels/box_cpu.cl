@@ -16,15 +16,18 @@ INLINE void combineUpwards(Sample (*block)[PITCH], Sample* lost, int count) {
   if (TAPS_ALONG > 48) EACH(count) lost[j] = 0;
 }
 
-// Overwrites `spans`.
-INLINE void combineAlongX(Sample* spans, int width, Sample* restrict windows) {
+// Overwrites `spans`. They double into `spare` and back, since Intel's compiler breaks a loop that does it in place.
+INLINE void combineAlongX(Sample* spans, Sample* spare, int width, Sample* restrict windows) {
   int span = 1, covered = 0;
   UNROLL for (; 2 * span <= TAPS_X; span *= 2) {
     if (COMBINE == SUM && (TAPS_X & span)) {
       EACH(width) windows[j] = covered ? windows[j] + spans[j + covered * CHANNELS] : spans[j];
       covered += span;
     }
-    EACH(width + (TAPS_X - 2 * span) * CHANNELS) spans[j] = combine(spans[j], spans[j + span * CHANNELS]);
+    Sample* const doubled = spare;
+    EACH(width + (TAPS_X - 2 * span) * CHANNELS) doubled[j] = combine(spans[j], spans[j + span * CHANNELS]);
+    spare = spans;
+    spans = doubled;
   }
   // A minimum or maximum may count elements twice.
   const Sample* const start = COMBINE == SUM ? windows : spans;
@@ -36,7 +39,7 @@ CPU_KERNEL(box_cpu) {
   const Strip strip = findStrip(&args, group);
   const int count = strip.width + HALO;
   Sample block[TAPS_ALONG][PITCH] ALIGNED, prefix[PITCH] ALIGNED, lost[PITCH] ALIGNED;
-  Sample columns[PITCH] ALIGNED, windows[STRIP] ALIGNED;
+  Sample columns[PITCH] ALIGNED, spare[PITCH] ALIGNED, windows[STRIP] ALIGNED;
   for (int k = 0; k < strip.rows + TAPS_ALONG - 1; ++k) {
     // The row takes the place of one that the last output used up.
     const int slot = k % TAPS_ALONG;
@@ -57,7 +60,7 @@ CPU_KERNEL(box_cpu) {
         }
       }
     }
-    if (TAPS_X > 1) combineAlongX(columns, strip.width, windows);
+    if (TAPS_X > 1) combineAlongX(columns, spare, strip.width, windows);
     storeRow(io, &strip, k - TAPS_ALONG + 1, TAPS_X > 1 ? windows : columns);
   }
 }
