@@ -32,7 +32,9 @@ Floats run(const clfilter::Plan& plan, cl_command_queue queue, const Floats& inp
   return result.download<float>();
 }
 
-clfilter::Plan volumePlan(cl_context context) { return {context, "gaussian sigma=1", volumeLayout()}; }
+clfilter::Plan volumePlan(cl_context context) {
+  return {context, "gaussian sigma=1,0,0 | gaussian sigma=0,1,1", volumeLayout()};
+}
 
 Floats flatVolume(float level) {
   Floats volume(volumeLayout().elements(), level);

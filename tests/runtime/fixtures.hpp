@@ -25,7 +25,7 @@ inline const Floats poison(5, -77);
 [[nodiscard]] Floats run(const clfilter::Plan& plan, cl_command_queue queue = testDevice().queue(),
                          const Floats& input = ramp);
 
-/// A 3-D gaussian: several passes with scratch between them. It leaves a flat volume as it is.
+/// A 3-D gaussian in two stages, so that every device needs scratch. It leaves a flat volume as it is.
 [[nodiscard]] clfilter::Plan volumePlan(cl_context context = testDevice().context());
 [[nodiscard]] Floats flatVolume(float level);
 [[nodiscard]] bool isFlat(const Floats& volume, float level);

@@ -106,8 +106,6 @@ TEST(PlanLife, FailedChangeOrBakeLeavesThePlanAsItWas) {
 
 TEST(PlanLife, ScratchAboveTheLargestAllocationFailsTheBakeAndNamesTheBytes) {
   Plan plan = volumePlan();
-  // A GPU would otherwise take one pass, without scratch.
-  plan.setOption("solver", "separable_gpu");
   plan.bake();
   const Layout small = plan.valueLayout(0);
   const Layout huge(CLFILTER_F32, {4096, 4096, 4096});
