@@ -71,9 +71,10 @@ Answer reduceGeneral(const Problem& problem) {
 
 Answer reduceGpu(const Problem& problem) {
   const Tallies tallies(problem);
-  const auto form = [&](Teams& teams) { teams.formForGpu(problem, anyNumber); };
+  // The parts are few, so the second pass is quickest with as many loads at once as possible.
+  const auto form = [&](Teams& second) { second.formForGpu(problem, anyNumber, 2); };
   Teams teams = tallies.teams();
-  form(teams);
+  teams.formForGpu(problem, anyNumber);
   teams.split(problem.setting("groups_per_unit", {2, 4, 8, 16, 32}) * computeUnits(problem), 32);
   return Offer{
       tallies.passes(teams, teams.kernel("reduce_gpu", problem.setting("run", {16, 32, 64})), "reduce_gpu", form),

@@ -75,8 +75,7 @@ void Teams::formSingles(const DeviceFacts& device) {
   fillTile(false, groupSize_);
 }
 
-void Teams::formForGpu(const Problem& problem, std::int64_t mostTeams) {
-  constexpr std::int64_t fewestSteps = 16;
+void Teams::formForGpu(const Problem& problem, std::int64_t mostTeams, std::int64_t fewestSteps) {
   // Members merge their tallies through local memory.
   constexpr std::size_t tallyBytes = 64;
   groupSize_ = std::min(tunedGroupSize(problem), static_cast<std::int64_t>(problem.device.localBytes / tallyBytes));

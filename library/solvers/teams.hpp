@@ -30,7 +30,7 @@ class Teams {
   /// One work-item for each result.
   void formSingles(const DeviceFacts& device);
   /// Teams in which neighbouring work-items read neighbouring elements, and that are large where results are few.
-  void formForGpu(const Problem& problem, std::int64_t mostTeams);
+  void formForGpu(const Problem& problem, std::int64_t mostTeams, std::int64_t fewestSteps = 16);
   /// One work-item whose tile is a piece of a row.
   void formRow(std::int64_t pixels);
   /// Splits each result's elements into blocks, for up to so many groups in all.
