@@ -13,7 +13,10 @@ ParameterSpec borderParameter() {
 }
 
 ParameterSpec fillParameter() {
-  return {.name = "fill", .help = "The value outside, for border=constant.", .fallback = Numbers{0}, .finite = false};
+  return {.name = "fill",
+          .help = "The value outside, for border=constant. Other borders ignore it.",
+          .fallback = Numbers{0},
+          .finite = false};
 }
 
 ParameterSpec originParameter() {
