@@ -134,7 +134,7 @@ KERNEL separable_volume_gpu(PARAMETERS) {
     Work window[QUAD_WINDOW];
     readWindow(firstQuad, 0, window);
     requestRows(io, &column, nextPlane, TILE_Y, PADDED_Y, loaded);
-    // Under a short window one step is too soon over to keep memory busy, so the cache is asked for a later one.
+    // One step is too soon over to keep memory busy, so the cache is asked for a later one.
     if (AHEAD > 0) {
       const Index later = clamp(sourceZ + AHEAD * PLANES + plane, (Index)0, args.extent.z - 1);
       expectLoad(io, position(b, later, min(tileY + (int)(item % TILE_Y), args.extent.y - 1), column.x, 0, 1));
