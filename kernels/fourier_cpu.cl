@@ -1,19 +1,28 @@
-// The same value of each line.
-typedef union {
-  Complex all;
-  Work parts[2][LANES];
-} Row;
+#define STAGE(radix, done, next) ++count
+INLINE int countStages(void) {
+  int count = 0;
+  STAGES_THERE;
+  return count;
+}
+#undef STAGE
 
-INLINE Pair inLane(const Row* row, int lane) { return (Pair)(row->parts[0][lane], row->parts[1][lane]); }
-
-INLINE void setLane(Row* row, int lane, Pair value) {
-  row->parts[0][lane] = value.x;
-  row->parts[1][lane] = value.y;
+// Memory would be idle during the stages. So each butterfly on the way there asks for a share of this group's targets,
+// and of the next group's sources, which `lines` lists second.
+INLINE void expectShare(const Io* io, const Line* lines, const int stage, int first, const int count) {
+  UNROLL for (int lane = 0; lane < LANES; ++lane) {
+    if (lane * countStages() / LANES != stage) continue;
+    UNROLL for (int q = 0; q < count; q += 64 / sizeof(Pair)) {
+      if (!LOADS_ACROSS) expectRead(io, lines + LANES + lane, first + q);
+      if (!STORES_ACROSS) expectWrite(io, lines + lane, first + q);
+    }
+  }
 }
 
-INLINE void runStage(const Io* io, const Row* restrict from, Row* restrict to, const int radix, const int done,
-                     const bool back) {
+INLINE void runStage(const Io* io, const Line* lines, const Row* restrict from, Row* restrict to, const int stage,
+                     const int radix, const int done) {
+  const bool back = stage >= countStages();
   ROLLED for (int j = 0; j < RADIX / radix; ++j) {
+    expectShare(io, lines, stage, j * radix, radix);
     Complex v[13];
     UNROLL for (int q = 0; q < radix; ++q) {
       v[q] = from[j + q * (RADIX / radix)].all;
@@ -24,28 +33,18 @@ INLINE void runStage(const Io* io, const Row* restrict from, Row* restrict to, c
   }
 }
 
-#define STAGE(radix, done, next) runStage(io, rows[side], rows[1 - side], radix, done, back), side = 1 - side
+#define STAGE(radix, done, next) runStage(io, lines, rows[stage % 2], rows[1 - stage % 2], stage, radix, done), ++stage
 
-// Visits every value of every line, in runs that stay within the cache whichever way the lines lie.
-#define FOR_RUNS(index, count, across, lanes)                  \
-  for (int start = 0; start < count; start += across ? 8 : 64) \
-  ROLLED for (int lane = 0; lane < lanes; ++lane)              \
-      ROLLED for (int index = start; index < min(start + (across ? 8 : 64), count); ++index)
-
-// The processor cannot foresee lines that lie across memory. The outer two lanes ask for the values so far ahead.
-#define AHEAD 16
-#define LOOKS_AHEAD(across, index, count) (across && lane % (LANES - 1) == 0 && index + AHEAD < count)
-
-#ifdef LOAD_SPLIT_ROOT
 INLINE Complex product(Complex a, Complex b) {
   const Complex result = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   return result;
 }
 
+#ifdef LOAD_SPLIT_ROOT
 INLINE Complex turnsOf(const Io* io, const Line* lines, int r) {
   Row turns;
-  ROLLED for (int lane = 0; lane < LANES; ++lane) setLane(&turns, lane, turnOf(io, lines + lane, r));
-  return turns.all;
+  ROLLED for (int lane = 0; lane < LANES; ++lane) turns.pairs[lane] = turnOf(io, lines + lane, r);
+  return unzipped(&turns);
 }
 
 // Looks up few turns lane by lane, and multiplies them in vectors.
@@ -59,36 +58,37 @@ INLINE void turnRows(const Io* io, const Line* lines, Row* rows) {
 }
 #endif
 
-// A group is one work-item, which transforms LANES lines at once between two buffers.
-KERNEL fourier_cpu(PARAMETERS) {
-  BEGIN;
-  Line lines[LANES];
-  ROLLED for (int lane = 0; lane < LANES; ++lane) lines[lane] = findLine(io, group * LANES + lane);
-  Row rows[2][RADIX];
-  int side = 0;
-  bool wild = false, back = false;
-  FOR_RUNS(r, RADIX, LOADS_ACROSS, LANES) {
-    const Line* const line = lines + lane;
-    if (LOOKS_AHEAD(LOADS_ACROSS, r, RADIX)) expectLoad(io, sourcePosition(io, line, r + AHEAD, 0));
-    setLane(&rows[side][r], lane, makeValue(io, line, r, readValue(io, line, r), &wild));
+#ifdef LOAD_SPECTRUM
+// Leaves the products ready for the way back.
+INLINE void multiplyRows(const Io* io, const Line* lines, Row* rows) {
+  ROLLED for (int k = 0; k < RADIX; ++k) {
+    Row row;
+    UNROLL for (int lane = 0; lane < LANES; ++lane) row.pairs[lane] = factorOf(io, lines + lane, k);
+    Complex factor = unzipped(&row);
+    factor.im *= io->args->spectrumSign;
+    Complex value = product(rows[k].all, factor);
+    value.im = -value.im;
+    rows[k].all = value;
   }
-  raiseAlarm(io, wild);
+}
+#endif
+
+// A group is one work-item, which transforms LANES lines at once between two buffers.
+CPU_KERNEL(fourier_cpu) {
+  OPEN;
+  Line lines[2 * LANES];
+  const int listed = LOADS_ACROSS ? LANES : 2 * LANES;
+  ROLLED for (int lane = 0; lane < listed; ++lane) lines[lane] = findLine(io, group * LANES + lane);
+  Row rows[2][RADIX + 1];
+  int stage = 0;
+  readLines(io, lines, rows[1], rows[0]);
 #ifdef LOAD_SPLIT_ROOT
-  turnRows(io, lines, rows[side]);
+  turnRows(io, lines, rows[0]);
 #endif
   STAGES_THERE;
 #ifdef LOAD_SPECTRUM
-  FOR_RUNS(k, RADIX, LOADS_ACROSS, LANES) {
-    setLane(&rows[side][k], lane, withFactor(io, inLane(&rows[side][k], lane), factorOf(io, lines + lane, k)));
-  }
-  back = true;
+  multiplyRows(io, lines, rows[stage % 2]);
   STAGES_BACK;
 #endif
-  const bool alarmed = IS_ALARMED;
-  const int existing = min((Index)LANES, args.lines - group * LANES);
-  FOR_RUNS(k, OUTPUTS, STORES_ACROSS, existing) {
-    if (LOOKS_AHEAD(STORES_ACROSS, k, OUTPUTS)) expectStore(io, findTarget(io, lines + lane, k + AHEAD, 0).at);
-    writeOutput(io, lines + lane, k, inLane(&rows[side][OWN_VALUE(k)], lane),
-                inLane(&rows[side][MIRROR_VALUE(k)], lane), alarmed);
-  }
+  writeLines(io, lines, min((Index)LANES, args.lines - group * LANES), rows[stage % 2], rows[1 - stage % 2]);
 }

@@ -116,6 +116,19 @@ TEST_P(FourierSolver, MatchesFftwOnEveryFilterRankAndKindOfLength) {
   for (const FourierVariant& variant : shareOf(variants, fourierSolvers, GetParam())) check(variant, random);
 }
 
+/// A vector's lines lie side by side in some groups, and reach into the next pixel, row or array in others.
+TEST(FourierLanes, MatchFftwWhereverAGroupOfLinesEnds) {
+  const std::vector<FourierVariant> variants{
+      {{"fft", "x"}, Dims({3, 20}, 11), C64, true},
+      {{"ifft", "y"}, Dims({20, 7}, 3, 2), C64, true, true},
+      {{"rfft", "z"}, Dims({20, 3, 13}), F32},
+  };
+  Random random;
+  for (const FourierVariant& variant : variants) {
+    EXPECT_TRUE(matchesFftw(drawFourierTrial(variant, "fourier_cpu", random)));
+  }
+}
+
 FourierVariant drawFourierVariant(Random& random) {
   std::vector<std::int64_t> axes(random.integer(1, 3));
   const std::int64_t longest = std::array{20000, 300, 40}.at(axes.size() - 1);

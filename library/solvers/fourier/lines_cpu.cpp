@@ -28,7 +28,9 @@ double spreadCpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
   const Factors primes = smallFactors(pass.radix);
   addStages(kernel, problem.flow, pass,
             evenFactors(pass.radix, std::max<std::int64_t>(8, primes.empty() ? 1 : primes.back())));
+  kernel.needs.emplace_back("fourier_lanes");
   kernel.defines.insert(kernel.defines.end(), {{"LANES", vectorLanes(problem)},
+                                               {"PAIR_LANES", 2 * vectorLanes(problem)},
                                                {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
                                                {"STORES_ACROSS", pass.storesAcross ? 1 : 0}});
   kernel.groups = divideUp(pass.lines, vectorLanes(problem));

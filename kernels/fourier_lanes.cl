@@ -1,0 +1,181 @@
+// How a CPU takes LANES lines into the lanes of vectors, and out again. Moving single elements takes most of the time,
+// so the packings' arithmetic is done on the vectors. Only a chirp and a mirror, which differ by lane, are done singly.
+
+typedef JOIN(WORK, PAIR_LANES) Pairs;
+
+// The same value of each line: as `all`, or while it is moved as the pairs that memory holds.
+typedef union {
+  Complex all;
+  Pairs whole;
+  Pair pairs[LANES];
+  Work parts[LANES][2];
+} Row;
+
+INLINE Complex unzipped(const Row* row) {
+  const Complex value = {row->whole.even, row->whole.odd};
+  return value;
+}
+
+INLINE void zip(Complex value, Pair gain, Row* row) {
+  Pairs whole = 0;
+  whole.even = value.re * gain.x, whole.odd = value.im * gain.y;
+  row->whole = whole;
+}
+
+// The line that lies so many places on in memory, if the array goes on so far.
+INLINE Line beside(Line line, int lane) {
+  Dims axis = {0};
+  axis.AXIS = 1;
+  if (axis.x && CHANNELS == 1) {
+    line.first += lane;
+  } else {
+    line.at = positionInRow(line.at.b, line.at.z, line.at.y, line.at.i + lane, CHANNELS);
+  }
+  return line;
+}
+
+// A row of such lines moves as one vector.
+INLINE bool areSideBySide(const Line* lines) {
+  const Line last = lines[LANES - 1], expected = beside(lines[0], LANES - 1);
+  const Position a = along(last.at, 0), b = along(expected.at, 0);
+  return last.exists && last.segment == expected.segment && last.first == expected.first && a.b == b.b && a.z == b.z &&
+         a.y == b.y && a.i == b.i;
+}
+
+// The processor cannot foresee lines that lie across memory, so the outer two ask for their values so far ahead.
+#define AHEAD 16
+
+// In vectors, moves along a line would be gathers and scatters, which are slower.
+#define SINGLY LOOP_HINT("clang loop vectorize(disable) unroll(disable)")
+
+// Visits every value of every line, in runs that stay within the cache whichever way the lines lie.
+#define FOR_RUNS(index, count, across, lanes)                  \
+  for (int start = 0; start < count; start += across ? 8 : 64) \
+  ROLLED for (int lane = 0; lane < lanes; ++lane)              \
+      SINGLY for (int index = start; index < min(start + (across ? 8 : 64), count); ++index)
+
+// ---- Reading ----
+
+#define READS_SINGLY (CHIRP_IN || FROM == MIRRORED)
+
+INLINE Element readElement(const Io* io, const Line* line, int r, const int second) {
+  const Index source = sourceOf(io, line, r, second);
+  if (RUNS_OUT && source >= io->args->fromCount) return 0;
+  return load(io, along(line->at, source));
+}
+
+INLINE Pair readPair(const Io* io, const Line* line, int r) {
+#if READS_SINGLY
+  bool wild = false;
+  return makeValue(io, line, r, readValue(io, line, r), &wild);
+#elif FROM == COMPLEX || FROM == HALF
+  return readElement(io, line, r, 0);
+#else
+  return (Pair)(readElement(io, line, r, 0), TWO_READS ? readElement(io, line, r, 1) : 0);
+#endif
+}
+
+INLINE void tameRows(const Io* io, Row* rows) {
+  Work* const parts = (Work*)rows;
+  int wild = 0;
+  VECTORISED for (int i = 0; i < RADIX * 2 * LANES; ++i) {
+    wild |= isWild(parts[i]);
+    parts[i] = isWild(parts[i]) ? 0 : parts[i];
+  }
+  raiseAlarm(io, wild);
+}
+
+#define READS (RADIX + (FROM == HALF))
+INLINE void expectRead(const Io* io, const Line* line, int r) { expectLoad(io, sourcePosition(io, line, r, 0)); }
+
+INLINE void readSideBySide(const Io* io, const Line first, Row* restrict rows) {
+  const Line last = beside(first, LANES - 1);
+  ROLLED for (int r = 0; r < READS; ++r) {
+    if (r + AHEAD < READS) expectRead(io, &first, r + AHEAD), expectRead(io, &last, r + AHEAD);
+    for (int lane = 0; lane < LANES; ++lane) {
+      const Line line = beside(first, lane);
+      rows[r].pairs[lane] = readPair(io, &line, r);
+    }
+  }
+}
+
+// `spare` has RADIX + 1 rows.
+INLINE void readLines(const Io* io, const Line* lines, Row* restrict spare, Row* restrict rows) {
+  if (LOADS_ACROSS && areSideBySide(lines)) {
+    readSideBySide(io, lines[0], spare);
+  } else {
+    FOR_RUNS(r, READS, LOADS_ACROSS, LANES) spare[r].pairs[lane] = readPair(io, lines + lane, r);
+  }
+  if (RAISES) tameRows(io, spare);
+  ROLLED for (int r = 0; r < RADIX; ++r) {
+    Complex value = unzipped(spare + r);
+#if FROM == HALF
+    Complex mirror = unzipped(spare + RADIX - r);
+    if (r == 0) value.im = mirror.im = 0;
+    const Complex difference = {value.re - mirror.re, value.im + mirror.im};
+    const Complex odd = turned(difference, conjugate(ENTRY(LOAD_HALF_ROOT, r)));
+    value.re = value.re + mirror.re - odd.im, value.im = value.im - mirror.im + odd.re;
+#endif
+    if (!READS_SINGLY && (FROM == COMPLEX || FROM == HALF)) value.im *= io->args->fromSign;
+    rows[r].all = value;
+  }
+}
+
+// ---- Writing ----
+
+INLINE void writePair(const Io* io, const Line* line, int k, const Row* row, int lane, bool alarmed) {
+#if CHIRP_OUT
+  writeOutput(io, line, k, row->pairs[lane], 0, alarmed);
+#else
+  UNROLL for (int part = 0; part < (TO == NEIGHBOURS || TO == SEGMENTS ? 2 : 1); ++part) {
+    const Target target = TO == NEIGHBOURS ? findTarget(io, line, 2 * k + part, 0) : findTarget(io, line, k, part);
+    if (!target.exists) continue;
+#if TO == COMPLEX || TO == HALF
+    const Result element = row->pairs[lane];
+#else
+    const Result element = row->parts[lane][part];
+#endif
+    store(io, target.at, alarmed ? element + LOAD_CORRECTION(io, target.at) : element);
+  }
+#endif
+}
+
+#define WRITES (RADIX + (TO == HALF))
+INLINE void expectWrite(const Io* io, const Line* line, int k) {
+  expectStore(io, findTarget(io, line, TO == NEIGHBOURS ? 2 * k : k, 0).at);
+}
+
+INLINE void writeSideBySide(const Io* io, const Line first, const Row* restrict rows, bool alarmed) {
+  const Line last = beside(first, LANES - 1);
+  ROLLED for (int k = 0; k < WRITES; ++k) {
+    if (k + AHEAD < WRITES) expectWrite(io, &first, k + AHEAD), expectWrite(io, &last, k + AHEAD);
+    for (int lane = 0; lane < LANES; ++lane) {
+      const Line line = beside(first, lane);
+      writePair(io, &line, k, rows + k, lane, alarmed);
+    }
+  }
+}
+
+// `spare` has RADIX + 1 rows.
+INLINE void writeLines(const Io* io, const Line* lines, int existing, const Row* restrict rows, Row* restrict spare) {
+  const Pair gain = CHIRP_OUT ? (Pair)(1) : (Pair)(io->args->gain[0], io->args->gain[1]) / (TO == HALF ? 2 : 1);
+  ROLLED for (int k = 0; k < (TO == HALF ? OUTPUTS : RADIX); ++k) {
+    Complex value = rows[k].all;
+#if TO == HALF
+    const Complex mirror = rows[MIRROR_VALUE(k)].all;
+    const Complex even = {value.re + mirror.re, value.im - mirror.im};
+    const Complex difference = {value.re - mirror.re, value.im + mirror.im};
+    const Complex odd = turned(difference, ENTRY(LOAD_HALF_ROOT, k));
+    const Complex upper = {even.re - odd.im, -even.im - odd.re};
+    zip(upper, gain, spare + RADIX - k);
+    value.re = even.re + odd.im, value.im = even.im - odd.re;
+#endif
+    zip(value, gain, spare + k);
+  }
+  const bool alarmed = IS_ALARMED;
+  if (STORES_ACROSS && areSideBySide(lines)) {
+    writeSideBySide(io, lines[0], spare, alarmed);
+  } else {
+    FOR_RUNS(k, WRITES, STORES_ACROSS, existing) writePair(io, lines + lane, k, spare + k, lane, alarmed);
+  }
+}
