@@ -23,12 +23,28 @@ INLINE void mergeLanes(Lanes* lanes, Index lane, Index other) {
   setLane(lanes, lane, &tally);
 }
 
+// The sums' long chains keep the processor from reading far ahead, so a block of lanes first asks for a later block.
+#define BLOCK (AHEAD > 0 ? 64 : LANES)
+
+INLINE void expectBlock(const Io* io, Position at, Index first) {
+  UNROLL for (int k = 0; k < RUN; ++k) {
+    UNROLL for (int lane = 0; lane < BLOCK; lane += 64 / sizeof(Work)) {
+      expectLoad(io, along(positionInRow(at.b, at.z, at.y, at.i + first + lane, SOURCE_CHANNELS), runStep(io), k));
+    }
+  }
+}
+
 INLINE void addTiles(const Io* io, Lanes* lanes, Position at, Index pixels, const int size) {
-  VECTORISED for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) {
-    Tally tally;
-    getLane(lanes, lane, &tally);
-    addStretch(io, &tally, positionInRow(at.b, at.z, at.y, at.i + lane, SOURCE_CHANNELS), runStep(io), size, size);
-    setLane(lanes, lane, &tally);
+  const Index count = pixels * SOURCE_CHANNELS;
+  ROLLED for (Index first = 0; first < count; first += BLOCK) {
+    if (AHEAD > 0 && size == RUN && first + AHEAD < count) expectBlock(io, at, first + AHEAD);
+    const Index end = LESSER(first + BLOCK, count);
+    VECTORISED for (Index lane = first; lane < end; ++lane) {
+      Tally tally;
+      getLane(lanes, lane, &tally);
+      addStretch(io, &tally, positionInRow(at.b, at.z, at.y, at.i + lane, SOURCE_CHANNELS), runStep(io), size, size);
+      setLane(lanes, lane, &tally);
+    }
   }
 }
 

@@ -96,7 +96,8 @@ Answer reduceCpu(const Problem& problem) {
   teams.formRow(pixels);
   teams.split(problem.setting("groups_per_unit", {4, 16, 64}) * computeUnits(problem), 256);
   Kernel kernel = teams.kernel("reduce_cpu", 8);
-  kernel.defines.emplace_back("LANES", lanes);
+  const std::int64_t ahead = problem.as<Reduce>().axes[X] ? problem.setting("ahead", {0, 256}) : 0;
+  kernel.defines.insert(kernel.defines.end(), {{"LANES", lanes}, {"AHEAD", ahead}});
 
   const auto width = static_cast<double>(std::min(pixels, source[X]) * source[Channel]);
   const double overhead = 8 / width + 128 / (width * static_cast<double>(teams.steps()));
