@@ -35,7 +35,7 @@ double spreadCpuLines(Kernel& kernel, const Problem& problem, const LinePass& pa
                                                {"STORES_ACROSS", pass.storesAcross ? 1 : 0}});
   kernel.groups = divideUp(pass.lines, vectorLanes(problem));
   kernel.longIndex = true;
-  return 3 * passCost + (pass.product ? 16 : 8) * std::log2(pass.radix);
+  return 2 * passCost + (pass.product ? 12 : 6) * std::log2(pass.radix);
 }
 
 }  // namespace
