@@ -60,7 +60,7 @@ void setImages(TiffStack& stack, std::size_t images) {
   }
   stack.images = std::max(images, stack.pages);
   if (stack.images == 1) return;
-  stack.axes = {'z'};
+  stack.axes = std::string(1, 'z');
   stack.shape = {stack.images};
 }
 
