@@ -36,6 +36,16 @@ INLINE void addRow(const Work* row, const Work* weights, const int columns, int 
   }
 }
 
+// Adds rows that the windows of all four outputs hold. One weight is too little work for a turn of a loop.
+INLINE void addRows(const Work** rows, int i, const Work* weights, const int columns, int from, int to,
+                    Vector (*sums)[2]) {
+  if (columns == 1) {
+    _Pragma("unroll 16") for (int j = from; j < to; ++j) addRow(rows[j] + i, weights, 1, j, true, sums);
+  } else {
+    for (int j = from; j < to; ++j) addRow(rows[j] + i, weights, columns, j, true, sums);
+  }
+}
+
 INLINE void settle(Vector (*sums)[2], Work (*totals)[PITCH], int i, bool isFirst) {
   UNROLL for (int k = 0; k < 8; ++k) {
     Work* const total = totals[k / 2] + i + k % 2 * WIDE;
@@ -56,9 +66,9 @@ INLINE void correlateRing(const Io* io, const Strip* strip, int row, Index acros
     int j = 3;
     for (; j + rowsPerPart <= TAPS_ALONG; j += rowsPerPart) {
       settle(sums, totals, i, isFirst && j == 3);
-      for (int k = j; k < j + rowsPerPart; ++k) addRow(rows[k] + i, weights, columns, k, true, sums);
+      addRows(rows, i, weights, columns, j, j + rowsPerPart, sums);
     }
-    for (int k = j; k < TAPS_ALONG; ++k) addRow(rows[k] + i, weights, columns, k, true, sums);
+    addRows(rows, i, weights, columns, j, TAPS_ALONG, sums);
     UNROLL for (int k = TAPS_ALONG > 3 ? TAPS_ALONG : 3; k < RING_ROWS; ++k) {
       addRow(rows[k] + i, weights, columns, k, false, sums);
     }

@@ -2,19 +2,44 @@
 
 #define BLOCK (WIDE == 16 ? 4 : 8)
 
-INLINE void filterRow(const Work* row, const Work* taps, int width, Work* restrict filtered) {
-  const int partTerms = TAPS_X <= 65 ? TAPS_X : PART_TERMS;
-  for (int i = 0; i < width; i += BLOCK * WIDE) {
-    for (int first = 0; first < TAPS_X; first += partTerms) {
-      Vector sums[BLOCK];
-      UNROLL for (int v = 0; v < BLOCK; ++v) sums[v] = AT(row + i + first * CHANNELS + v * WIDE) * taps[first];
-      ROLLED for (int k = first + 1; k < first + partTerms && k < TAPS_X; ++k) {
-        UNROLL for (int v = 0; v < BLOCK; ++v) sums[v] += AT(row + i + k * CHANNELS + v * WIDE) * taps[k];
-      }
-      UNROLL for (int v = 0; v < BLOCK; ++v) {
-        AT(filtered + i + v * WIDE) = first == 0 ? sums[v] : AT(filtered + i + v * WIDE) + sums[v];
+// Taps that lie PERIOD apart read the same vectors, SHIFT further on. So a team of them shares its loads, which are
+// mostly unaligned and would set the pace. With 16 lanes a team's weights outgrow the registers.
+#define ALIGNMENT (CHANNELS % WIDE == 0 ? WIDE : CHANNELS & -CHANNELS)
+#define PERIOD (WIDE / ALIGNMENT)
+#define SHIFT (CHANNELS / ALIGNMENT)
+#define TEAM (WIDE < 16 && SHIFT < BLOCK ? 3 : 1)
+#define SPAN (TEAM * PERIOD)
+
+// Adds up to SPAN taps to the sums of a block.
+INLINE void addSpan(const Work* row, const Work* taps, const int count, Vector* sums) {
+  UNROLL for (int leader = 0; leader < PERIOD; ++leader) {
+    UNROLL for (int u = 0; u < BLOCK + (TEAM - 1) * SHIFT; ++u) {
+      UNROLL for (int member = 0; member < TEAM; ++member) {
+        const int k = leader + member * PERIOD, v = u - member * SHIFT;
+        if (k < count && v >= 0 && v < BLOCK) sums[v] += AT(row + leader * CHANNELS + u * WIDE) * taps[k];
       }
     }
+  }
+}
+
+INLINE void filterPart(const Work* row, const Work* taps, const int count, bool isFirst, Work* filtered) {
+  Vector sums[BLOCK];
+  UNROLL for (int v = 0; v < BLOCK; ++v) sums[v] = 0;
+  const int whole = count / SPAN * SPAN;
+  ROLLED for (int k = 0; k < whole; k += SPAN) addSpan(row + k * CHANNELS, taps + k, SPAN, sums);
+  addSpan(row + whole * CHANNELS, taps + whole, count - whole, sums);
+  UNROLL for (int v = 0; v < BLOCK; ++v) {
+    AT(filtered + v * WIDE) = isFirst ? sums[v] : AT(filtered + v * WIDE) + sums[v];
+  }
+}
+
+INLINE void filterRow(const Work* row, const Work* taps, int width, Work* restrict filtered) {
+  const int part = TAPS_X <= 65 ? TAPS_X : ROUND_UP(PART_TERMS, SPAN), whole = TAPS_X / part * part;
+  for (int i = 0; i < width; i += BLOCK * WIDE) {
+    ROLLED for (int k = 0; k < whole; k += part) {
+      filterPart(row + i + k * CHANNELS, taps + k, part, k == 0, filtered + i);
+    }
+    if (whole < TAPS_X) filterPart(row + i + whole * CHANNELS, taps + whole, TAPS_X - whole, false, filtered + i);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "planner/graphs.hpp"
 #include "planner/planner.hpp"
 #include "reference/linear.hpp"
+#include "runtime/device.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/fixtures.hpp"
 #include "support/accuracy.hpp"
@@ -14,6 +15,15 @@ Graph imageGraph(const std::string& pipeline, Type input = Type::F32, Type outpu
   Graph graph = graphOf(pipeline, imageShape(40, 300), input);
   graph.setOutputLayout(0, Layout{.type = output, .shape = imageShape(40, 300)});
   return graph;
+}
+
+reference::Array filtered(Executable& executable, const reference::Array& image) {
+  const Buffer input(Floats(image.values.begin(), image.values.end())), output(Floats(image.values.size(), NAN));
+  const clfilterBuffer from{input.get(), 0}, to{output.get(), 0};
+  executable.enqueue({.queue = testDevice().queue(), .inputs = {&from, 1}, .outputs = {&to, 1}, .waitEvents = {}},
+                     false);
+  const Floats result = output.download<float>();
+  return {image.dims, {result.begin(), result.end()}};
 }
 
 auto failsWith(Status status) { return testing::Throws<Error>(testing::Property(&Error::status, status)); }
@@ -56,13 +66,28 @@ TEST(SmallDevice, LaunchesFitAndGiveTheRightResult) {
       EXPECT_LE(launch.arguments.size() + sizeof(cl_ulong) * launch.buffers.size(), facts.maxArgumentBytes);
       EXPECT_THAT(launch.source, testing::Not(testing::HasSubstr("cl_khr_fp64")));
     }
+    EXPECT_TRUE(isAccurate({filtered(executable, image)}, expected));
+  }
+}
 
-    const Buffer input(Floats(image.values.begin(), image.values.end())), output(Floats(image.values.size(), NAN));
-    const clfilterBuffer from{input.get(), 0}, to{output.get(), 0};
-    executable.enqueue({.queue = testDevice().queue(), .inputs = {&from, 1}, .outputs = {&to, 1}, .waitEvents = {}},
-                       false);
-    const Floats result = output.download<float>();
-    EXPECT_TRUE(isAccurate({reference::Array(image.dims, {result.begin(), result.end()})}, expected));
+// A CPU's kernel groups its taps by the vector's length and the channels, so the test device alone would try one way.
+TEST(SmallDevice, CpusOfEveryVectorLengthGiveTheRightResult) {
+  Random random;
+  const cl::Context context(testDevice().context(), true);
+  const cl::Device device(testDevice().id(), true);
+  DeviceFacts facts = deviceFacts(device());
+  if (!facts.isCpu) GTEST_SKIP() << "needs a CPU device";
+  for (const auto& [channels, sigma] : {std::pair(1, 7), std::pair(3, 10), std::pair(4, 2)}) {
+    const reference::Array image = random.array(reference::Dims({9, 300}, channels));
+    const reference::Result expected = reference::gaussian(image, sigma);
+    const Graph graph = graphOf(fmt::format("gaussian sigma={}", sigma), imageShape(9, 300, channels));
+    for (const std::size_t bytes : {16U, 32U, 64U}) {
+      SCOPED_TRACE(fmt::format("{} channels, vectors of {} bytes", channels, bytes));
+      facts.vectorBytes = bytes;
+      const Schedule schedule = makeSchedule(graph, facts, {{"separable_cpu"}});
+      Executable executable(context, device, schedule, EnqueueChecks(context(), graph, schedule));
+      EXPECT_TRUE(isAccurate({filtered(executable, image)}, expected));
+    }
   }
 }
 
