@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 from . import opencl
 from .clfilter import Library
 from .opencl import Device, Queue
@@ -38,6 +40,9 @@ class NewProcess:
 
     def measure(self, row: Row) -> Restart:
         with Job(self._library, self._queue, row.work, self._solver, row.offset) as job:
+            # A new buffer may hold denormal numbers, which slow a CPU several times.
+            for buffer, image in zip(job.inputs, row.work.inputs, strict=True):
+                self._queue.write(job.source, buffer.offset, np.ones(image.array_shape, image.dtype))
 
             def run() -> None:
                 opencl.call("clReleaseEvent", job.enqueue())
