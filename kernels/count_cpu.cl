@@ -5,21 +5,24 @@ CPU_KERNEL(count_cpu) {
   OPEN;
   const Walk walk = findWalk(&args, group);
   const Sieve sieve = openSieve(io, walk.place);
-  uint slots[SLOTS + COPIES];
-  for (int slot = 0; slot < (args.bins + 1) * COPIES; ++slot) slots[slot] = 0;
+  // The padding holds the spare bin, and keeps the copies of a byte's bins apart modulo 4 KiB.
+  uint slots[COPIES][SLOTS / COPIES + 256];
+  for (int copy = 0; copy < COPIES; ++copy) {
+    for (int bin = 0; bin <= args.bins; ++bin) slots[copy][bin] = 0;
+  }
 #if TYPE_VALUES > 0
   // The compiler can then see when no element needs it.
   const uint spare = TYPE_VALUES;
 #else
   const uint spare = args.bins;
 #endif
-#define COUNT_IN(bin, k) ++slots[(size_t)LESSER((uint)(bin), spare) * COPIES + (k) % COPIES]
+#define COUNT_IN(bin, k) ++slots[(k) % COPIES][LESSER((uint)(bin), spare)]
   FOR_EACH_STRETCH(walk, SIFT)
 
   global uint* const row = io->counts + args.firstCount + offsetOf(walk.place, &args.rowStrides);
   for (int bin = 0; bin < args.bins; ++bin) {
     uint count = 0;
-    for (int copy = 0; copy < COPIES; ++copy) count += slots[bin * COPIES + copy];
+    for (int copy = 0; copy < COPIES; ++copy) count += slots[copy][bin];
     if (count > 0) atomic_add(row + bin * args.binStride, count);
   }
 }

@@ -1,3 +1,9 @@
+#if ONLY_LOOKS_UP_BYTES
+#define ALONG_ROW LOOP_HINT("clang loop vectorize(disable) unroll_count(8)")
+#else
+#define ALONG_ROW VECTORISED
+#endif
+
 INLINE void copyPixel(const Io* io, Index b, Index z, Index y, Index x) {
   Result values[TOGETHER];
   UNROLL for (int c = 0; c < TOGETHER; ++c) values[c] = load(io, position(b, z, y, x, c, CHANNELS));
@@ -16,7 +22,7 @@ CPU_KERNEL(pointwise_cpu) {
     const Index y = takeDigit(&b, args.extent.y);
     const Index z = takeDigit(&b, args.extent.z);
 #if TOGETHER == 1
-    VECTORISED for (Index i = firstX * CHANNELS; i < endX * CHANNELS; ++i) {
+    ALONG_ROW for (Index i = firstX * CHANNELS; i < endX * CHANNELS; ++i) {
       const Position at = positionInRow(b, z, y, i, CHANNELS);
       store(io, at, load(io, at));
     }
