@@ -73,7 +73,7 @@ class Job(ExitStack):
 
     def __init__(self, library: Library, queue: Queue, work: Work | PhotoFilter, solver: str, offset: int) -> None:
         super().__init__()
-        images = work.inputs
+        self._queue, images = queue, work.inputs
         with ExitStack() as owner:
             *offsets, end = itertools.accumulate((image.nbytes for image in images), initial=offset)
             self.source = queue.buffer(owner, end)
@@ -89,6 +89,10 @@ class Job(ExitStack):
         self.launches = sum(plan.launches for plan in self.plans)
         self.bake_ms = sum(plan.bake_ms for plan in self.plans)
         self.compiled = any(plan.compiled for plan in self.plans)
+
+    def upload(self, arrays: Sequence[Array]) -> None:
+        for buffer, array in zip(self.inputs, arrays, strict=True):
+            self._queue.write(self.source, buffer.offset, array)
 
     def enqueue(self) -> c_void_p:
         inputs = self.inputs
@@ -114,8 +118,7 @@ class Ours:
     def run(self, work: Work | PhotoFilter, inputs: Sequence[Array], offset: int = 0) -> tuple[RowResult, Array]:
         """The times, and the output, which is still to be checked."""
         with Job(self.library, self._queue, work, self._solver, offset) as job:
-            for buffer, array in zip(job.inputs, inputs, strict=True):
-                self._queue.write(job.source, buffer.offset, array)
+            job.upload(inputs)
             ms = self._device_ms(job.enqueue, job.launches)
             output = self._queue.read(job.target, offset, np.empty(work.output.array_shape, work.output.dtype))
             copy_ms = self._copy_ms(job, sum(image.nbytes for image in work.inputs), work.output.nbytes)

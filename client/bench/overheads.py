@@ -41,8 +41,7 @@ class NewProcess:
     def measure(self, row: Row) -> Restart:
         with Job(self._library, self._queue, row.work, self._solver, row.offset) as job:
             # A new buffer may hold denormal numbers, which slow a CPU several times.
-            for buffer, image in zip(job.inputs, row.work.inputs, strict=True):
-                self._queue.write(job.source, buffer.offset, np.ones(image.array_shape, image.dtype))
+            job.upload([np.ones(image.array_shape, image.dtype) for image in row.work.inputs])
 
             def run() -> None:
                 opencl.call("clReleaseEvent", job.enqueue())
