@@ -58,6 +58,7 @@ def make_parser() -> argparse.ArgumentParser:
     mode("--efforts", action="store_true", help="compare the planning efforts estimate and measure on the rows")
     mode("--cliffs", action="store_true", help="sweep sizes, types and shapes for points that cost too much")
     mode("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
+    mode("--python", action="store_true", help="time the installed Python package beside CuPy in place of the rows")
     add("--time-limit", type=float, metavar="SECONDS", help="for measuring each row (default: 12, or 40 on a CPU)")
     add("--winners", type=Path, metavar="FILE", help="with --efforts, also write the winners to this tuning file")
     add("--magick", default=MAGICK, metavar="FILE", help="ImageMagick 7's MagickWand library, for --photo on a CPU")
@@ -200,6 +201,11 @@ def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> R
 
 def run(options: argparse.Namespace, folder: Path) -> list[str]:
     """Returns what failed."""
+    if options.python:
+        from . import python_rows  # it needs the package and CuPy, which nothing else does
+
+        sides = (side // options.shrink for side in GPU_SIDES)
+        return python_rows.measure(options.device, options.rows or python_rows.ROWS, *sides)
     options.overheads = options.overheads and not (options.photo or options.efforts or options.cliffs)
     for needed in [LIBRARY, ENQUEUE_PROGRAM] if options.overheads else [LIBRARY]:
         if not (options.build / needed).exists():
@@ -226,5 +232,5 @@ def main() -> int:
             return 1 if run(options, Path(folder)) else 0
     except ValueError as error:
         parser.error(str(error))
-    except (OSError, RuntimeError) as error:
+    except (ImportError, OSError, RuntimeError) as error:
         parser.exit(1, f"{parser.prog}: {error}\n")
