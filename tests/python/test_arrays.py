@@ -1,5 +1,7 @@
 """Arrays on the device, and NumPy's arrays in every layout."""
 
+import pickle
+
 import clfilter
 import numpy as np
 import pytest
@@ -44,6 +46,13 @@ def test_an_array_comes_back_as_it_went(rng, dtype, shape):
     on_device = clfilter.asarray(a)
     assert (on_device.shape, on_device.dtype, on_device.nbytes) == (a.shape, a.dtype, a.nbytes)
     assert np.asarray(on_device).tobytes() == a.tobytes()
+
+
+def test_an_array_pickles(rng):
+    a = random_array(rng, (3, 4))
+    loaded = pickle.loads(pickle.dumps(clfilter.asarray(a, device=clfilter.devices().index(clfilter.default_device()))))
+    assert isinstance(loaded, clfilter.Array)
+    assert_same(loaded, a)
 
 
 def test_arrays_that_devices_cannot_hold_are_refused():

@@ -1,5 +1,7 @@
 """CuPy's and PyTorch's arrays on a real GPU. A visit to the host would warn, which fails these tests."""
 
+from pathlib import Path
+
 import clfilter
 import numpy as np
 import pytest
@@ -58,3 +60,30 @@ def test_pytorch(image):
         assert_same(found.cpu().numpy(), expected)
         assert_same(clfilter.asarray(given[:1].expand(3, -1)), np.broadcast_to(image[0] + 20, (3, 2001)))
     assert_same(ndimage.gaussian_filter(given.cpu(), 2).numpy(), expected)
+
+
+def open_files():
+    return len(list(Path("/proc/self/fd").iterdir()))
+
+
+def test_many_results_may_live_at_once(image):
+    cupy = pytest.importorskip("cupy")
+    scaled, given = clfilter.fuse(lambda a, gain: a * gain), cupy.asarray(image[0])
+    files = open_files()
+    results = [scaled(given, float(gain)) for gain in range(300)]
+    assert open_files() < files + 100
+    assert_same(cupy.stack(results).get(), np.arange(300, dtype=np.float32)[:, None] * image[0])
+
+
+def test_lists_and_single_values_come_as_cupy_arrays(image):
+    cupy = pytest.importorskip("cupy")
+    labels, count = ndimage.label(cupy.asarray(image > 2))
+    expected, _ = scipy.ndimage.label(image > 2)
+    assert count == expected.max()
+    assert_same(labels.get(), expected)
+    assert_same(ndimage.maximum(labels).get(), expected.max())
+    assert_same(
+        ndimage.maximum(image, labels, cupy.arange(1, 4)).get(), scipy.ndimage.maximum(image, expected, [1, 2, 3])
+    )
+    assert_same(clfilter.fuse(lambda a: np.argwhere(a == 7))(labels).get(), np.argwhere(expected == 7))
+    assert ndimage.gaussian_filter(labels[:0], 1).shape == (0, 2001)

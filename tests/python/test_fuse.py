@@ -58,6 +58,14 @@ def test_results_keep_their_structure_and_side(rng):
         assert_same(found["soft"], scipy.ndimage.gaussian_filter(a - flat, 2))
 
 
+def test_arrays_in_a_dictionary_are_inputs(rng):
+    a, b = random_array(rng, (2, 8, 9))
+    traces = []
+    fused = clfilter.fuse(lambda given: traces.append(given["name"]) or given["images"][0] * 2.5)
+    assert_same([fused({"images": [each], "name": "a"}) for each in (a, b)], [a * 2.5, b * 2.5])
+    assert traces == ["a"]
+
+
 def test_a_static_array_is_part_of_the_key(rng):
     a = random_array(rng, (8, 9))
     fused = clfilter.fuse(static="weights")(lambda a, weights: a * float(weights.sum()))
@@ -65,6 +73,20 @@ def test_a_static_array_is_part_of_the_key(rng):
     assert_same(fused(a, weights), a * 3)
     weights[0] = 2
     assert_same(fused(a, weights), a * 4)
+
+
+def test_single_precision_takes_the_place_of_double(rng):
+    def scaled(a):
+        joined = np.concatenate([a / 255, a.astype(np.int32)]) * np.linspace(1, 2, 9)
+        return clfilter.repeat(2, lambda u: u * np.float64(0.5), joined)
+
+    a = random_array(rng, (8, 9), "u1")
+    fused = clfilter.fuse(precision="single")(scaled)
+    assert_same(fused(a), scaled(a).astype(np.float32))
+    measured = clfilter.fuse(lambda a: ndimage.mean(ndimage.distance_transform_edt(a), a), precision="single")
+    assert "f64" not in measured.plan(a).save()
+    with pytest.raises(TypeError, match="convert it to float32"):
+        fused(a / 2)
 
 
 @pytest.mark.parametrize("misuse", [bool, float, np.asarray, lambda a: range(a), lambda a: max(a, 1)])

@@ -20,6 +20,12 @@ LABELS = RNG.integers(0, 5, (13, 17), np.int32)
 WEIGHTS = RNG.random((3, 4))
 FOOTPRINT = np.array([[1, 0, 1, 1], [0, 1, 1, 0], [1, 1, 0, 0]])
 TURN = np.array([[0.9, 0.31], [-0.27, 1.13]])
+TAPS = RNG.random(FOOTPRINT.sum(), np.float32)
+
+
+def fill_with_differences(padded, line):
+    line[:] = padded[3:] - padded[:-3]
+    line[...] *= padded[1:-2]
 
 
 def case(name, *arguments, **keywords):
@@ -93,6 +99,13 @@ CASES = [
     more("center_of_mass", BYTES, LABELS, [1, 2]),
     more("median", IMAGE, LABELS, [4, 1, 2]),
     more("histogram", IMAGE, -1, 2, 5, LABELS, 3),
+    case("generic_filter", IMAGE, lambda w: w[0] - w.max() * (w @ TAPS), footprint=FOOTPRINT, origin=(1, 0)),
+    more("generic_filter", VOLUME, np.median, (3, 2), mode="constant", cval=0.5, axes=(2, 0), origin=(0, 1)),
+    more("generic_filter", BYTES, lambda w, q: np.ptp(np.percentile(w, q)), 3, None, "f4", extra_arguments=([25, 75],)),
+    more("generic_filter", IMAGE, lambda w: np.where(w > w.mean(), w, 0).reshape(3, 3).T.sum(0)[1], 3, mode="wrap"),
+    more("generic_filter1d", VOLUME, fill_with_differences, 4, 1, mode="mirror", origin=1),
+    more("vectorized_filter", VOLUME, np.std, size=(3, 2), axes=(2, 0), origin=(1, 0), mode="nearest"),
+    more("vectorized_filter", BYTES, np.sum, footprint=FOOTPRINT, mode="valid"),
     case("generate_binary_structure", 3, 2),
     case("iterate_structure", FOOTPRINT[:, :3], 3, origin=1),
 ]
@@ -112,6 +125,7 @@ def test_agrees_with_scipy(name, arguments, keywords):
 
 
 def test_signatures_are_scipys():
+    assert set(ndimage.__all__) == set(scipy.ndimage.__all__)
     for name in ndimage.__all__:
         ours, theirs = (inspect.signature(getattr(module, name)).parameters for module in (ndimage, scipy.ndimage))
         if "args" not in ours:
@@ -133,6 +147,17 @@ def test_finds_objects_beyond_the_first_capacity(side):
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize(("shape", "ignored"), [((300, 301), None), ((5, 6, 7), 127), ((4,), 0), ((0, 3), None)])
+def test_value_indices(shape, ignored):
+    values = RNG.integers(-128, 128, shape, np.int8) | np.int8(15)
+    expected = scipy.ndimage.value_indices(values, ignore_value=ignored)
+    for given in (values, clfilter.asarray(values)):
+        found = ndimage.value_indices(given, ignore_value=ignored)
+        assert list(found) == list(expected)
+        assert_same(list(found.values()), list(expected.values()))
+
+
+@pytest.mark.thorough
 def test_a_shift_may_come_from_the_plan():
     @clfilter.fuse
     def moved(image, rows):
@@ -146,13 +171,17 @@ def test_a_shift_may_come_from_the_plan():
     ("call", "error", "words"),
     [
         (lambda: ndimage.gaussian_filter(IMAGE, (1, 2, 3)), RuntimeError, "3 values"),
+        (lambda: ndimage.gaussian_filter(None, 1), TypeError, "input must be an array"),
         (lambda: ndimage.uniform_filter(IMAGE, 3, mode="edge"), RuntimeError, "no mode 'edge'"),
         (lambda: ndimage.median_filter(IMAGE, 3, origin=2), ValueError, "origin 2"),
         (lambda: ndimage.median_filter(WAVES, 3), TypeError, "complex"),
         (lambda: ndimage.correlate(IMAGE, [1, 2]), RuntimeError, "shape"),
         (lambda: ndimage.sobel(IMAGE, output=np.empty(3)), RuntimeError, "output has the shape"),
         (lambda: ndimage.zoom(IMAGE, 2, order=6), RuntimeError, "order"),
-        (lambda: ndimage.generic_filter(IMAGE, np.mean, 3), NotImplementedError, "stencil"),
+        (lambda: ndimage.generic_filter(IMAGE, max, 3), NotImplementedError, "cannot branch"),
+        (lambda: ndimage.generic_filter(IMAGE, lambda _: RNG.random(), 3), NotImplementedError, "only once"),
+        (lambda: ndimage.generic_filter(IMAGE, np.sort, 3), TypeError, "one number"),
+        (lambda: ndimage.watershed_ift(BYTES, LABELS), NotImplementedError, "serial queue"),
     ],
 )
 def test_bad_arguments_are_named(call, error, words):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._device import Device
+from ._device import Device, default_device
 from ._host import address_of, host_spec, readable
 from ._index import entries_of, is_basic, select
 from ._layout import DType, HostArray, Shape, Spec, check_axis_count, spec_of
@@ -64,6 +64,13 @@ class Array(Operators):
         return self._view(tuple(self.shape[axis] for axis in axes), [self._spec.steps[axis] for axis in axes])
 
     def __getitem__(self, key: Any) -> Any:
+        dtype, shape, strides = self._spec
+        if type(key) is slice and strides is None and len(shape) == 1:
+            # Lists are cut into thousands of parts, so this is worth a short way.
+            start, stop, step = key.indices(shape[0])
+            if step == 1 and start < stop:
+                memory, offset = self._place
+                return Array(self.device, Spec(dtype, (stop - start,)), (memory, offset + start * dtype.itemsize))
         entries = entries_of(key)
         if not all(map(is_basic, entries)):
             return super().__getitem__(key)
@@ -110,6 +117,9 @@ class Array(Operators):
             raise ValueError(f"the truth of an array of {self.size} elements is ambiguous; use any() or all()")
         return bool(self.item())
 
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
     def __int__(self) -> int:
         return int(self.item())
 
@@ -130,6 +140,9 @@ class Array(Operators):
     def __repr__(self) -> str:
         value = "" if self.shape else f"{self.item()}, "
         return f"<clfilter.Array {value}{self.dtype} {self.shape} on {self.device.name!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_default_device, (np.asarray(self),)
 
     def __copy__(self) -> Any:
         return self.copy()
@@ -155,6 +168,10 @@ def upload(device: Device, source: HostArray) -> Array:
     if size:
         device._queue.upload(address_of(source) - offset, size, (array._place[0], 0))
     return array
+
+
+def _on_default_device(values: HostArray) -> Array:
+    return upload(default_device(), values)
 
 
 def download(array: Array, to: HostArray) -> None:

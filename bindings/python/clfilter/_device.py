@@ -85,8 +85,12 @@ def _best_of(candidates: list[Device]) -> Device:
     raise NoDeviceError(f"none of these devices works: {candidates}")
 
 
-def _matching(wish: str) -> Device:
-    known = devices()
+def device_named(choice: Device | int | str) -> Device:
+    if isinstance(choice, Device):
+        return choice
+    if not isinstance(choice, int | str):
+        raise TypeError(f"a device is given by a clfilter.Device, an index or a name, not by {type(choice).__name__}")
+    known, wish = devices(), str(choice)
     if wish.isdecimal():
         matches = known[int(wish) :][:1]
     elif wish in ("gpu", "cpu"):
@@ -109,7 +113,7 @@ def default_device() -> Device:
 def set_default_device(device: Device | int | str) -> None:
     """Takes a device, its index in `devices()`, "gpu", "cpu", or part of its name or its platform's."""
     global _default
-    _default = device if isinstance(device, Device) else _matching(str(device))
+    _default = device_named(device)
 
 
 @atexit.register

@@ -6,7 +6,7 @@ import functools
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, Literal, NoReturn, ParamSpec, Protocol, TypeAlias, TypeVar, get_args, overload
 
 from ._calling import Function
 from ._calling.arguments import OPERAND, STATIC, is_array, trace_among
@@ -20,6 +20,7 @@ from ._tracing.results import leaves_of, map_leaves
 
 _P = ParamSpec("_P")
 _State = TypeVar("_State")
+_Precision: TypeAlias = Literal["auto", "single"]
 
 
 class Fused(Protocol[_P]):
@@ -64,10 +65,16 @@ def _plan_of(function: Function, /, *args: Any, **kwargs: Any) -> Plan:
 
 
 @overload
-def fuse(function: Callable[_P, Any], /, *, static: str | Iterable[str] = ()) -> Fused[_P]: ...
+def fuse(
+    function: Callable[_P, Any], /, *, static: str | Iterable[str] = (), precision: _Precision = "auto"
+) -> Fused[_P]: ...
 @overload
-def fuse(*, static: str | Iterable[str] = ()) -> Callable[[Callable[_P, Any]], Fused[_P]]: ...
-def fuse(function: Callable[..., Any] | None = None, /, *, static: str | Iterable[str] = ()) -> Any:
+def fuse(
+    *, static: str | Iterable[str] = (), precision: _Precision = "auto"
+) -> Callable[[Callable[_P, Any]], Fused[_P]]: ...
+def fuse(
+    function: Callable[..., Any] | None = None, /, *, static: str | Iterable[str] = (), precision: _Precision = "auto"
+) -> Any:
     """Decorates a function on arrays so that all of it runs as one plan.
 
     The function is traced once for each shape and type of its arrays: it runs on stand-ins, which take NumPy's
@@ -75,12 +82,17 @@ def fuse(function: Callable[..., Any] | None = None, /, *, static: str | Iterabl
     Number arguments become constants of the plan. Any other argument, and each one that `static` names, has a plan
     for each of its values. What the function takes from elsewhere is read only when it is traced.
 
+    One float64 anywhere makes the whole plan work in double precision. With `precision="single"`, whatever would be
+    float64 or complex128 is float32 or complex64, the results too.
+
     `function.plan(*arguments)` gives the `Plan`, which can be saved.
     """
+    if precision not in get_args(_Precision):
+        raise ValueError(f'the precision is "auto" or "single", not {precision!r}')
     names = [static] if isinstance(static, str) else list(static)
     if function is None:
-        return functools.partial(fuse, static=names)
-    traced = Function(function, dict.fromkeys(names, STATIC), OPERAND)
+        return functools.partial(fuse, static=names, precision=precision)
+    traced = Function(function, dict.fromkeys(names, STATIC), OPERAND, is_single=precision == "single")
 
     @functools.wraps(function)
     def fused(*args: Any, **kwargs: Any) -> Any:

@@ -14,6 +14,7 @@ from .._guests import Guest, guest_for, is_on_device, to_host
 from .._host import host_spec
 from .._layout import DType, HostArray, Shape, Spec, element_type
 from .._tracing import Destination, Scalar, Trace, Traced
+from .._tracing.results import leaves_of, map_leaves
 from .._tracing.scalar import LARGEST_EXACT, concrete
 
 
@@ -22,7 +23,7 @@ class Role(Enum):
     ARRAY = auto()
     #: An array to hold a result or a tuple of them, a type, or None.
     OUTPUT = auto()
-    #: Arrays are data, also inside tuples and lists. A real number is a constant of the plan. All else is static.
+    #: Arrays are data, also inside tuples, lists and dictionaries. A real number is a constant. All else is static.
     OPERAND = auto()
     #: Data if it is on a device, and otherwise static.
     WEIGHTS = auto()
@@ -97,7 +98,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _holds_arrays(value: Any) -> bool:
-    return type(value) in (tuple, list) and any(is_array(item) or _holds_arrays(item) for item in value)
+    return isinstance(value, tuple | list | dict) and any(map(is_array, leaves_of(value)))
 
 
 class Call:
@@ -129,7 +130,7 @@ class Call:
                 self.numbers.append(value)
                 return OPERAND, type(value)
             if role is OPERAND and _holds_arrays(value):
-                return OPERAND, type(value), *(self.describe(_role_of_item(item), item) for item in value)
+                return OPERAND, frozen(map_leaves(lambda item: self.describe(_role_of_item(item), item), value))
             if not _is_data(role, value):
                 return frozen(value)
         array = self._taken(value, False)
@@ -179,7 +180,7 @@ class Call:
 
 
 def _role_of_item(item: Any) -> Role:
-    return OPERAND if is_array(item) or _holds_arrays(item) else STATIC
+    return OPERAND if is_array(item) else STATIC
 
 
 def _is_data(role: Role, value: Any) -> bool:
@@ -187,7 +188,7 @@ def _is_data(role: Role, value: Any) -> bool:
 
 
 def _static(value: Any) -> Any:
-    return to_host(value) if is_on_device(value) else concrete(value)
+    return map_leaves(lambda item: to_host(item) if is_on_device(item) else concrete(item), value)
 
 
 class StandIns:
@@ -213,7 +214,7 @@ class StandIns:
         if role is OPERAND and _is_number(value):
             return self._trace.add_number(name, value)
         if role is OPERAND and _holds_arrays(value):
-            return type(value)(self.of(_role_of_item(item), name, item) for item in value)
+            return map_leaves(lambda item: self.of(_role_of_item(item), name, item), value)
         if not _is_data(role, value):
             return _static(value)
         index, array = next(self._arrays)
@@ -224,7 +225,7 @@ def trace_among(values: Any) -> Trace | None:
     for value in values:
         if isinstance(value, Traced | Destination):
             return value.trace
-        if type(value) in (tuple, list) and (trace := trace_among(value)):
+        if isinstance(value, tuple | list | dict) and (trace := trace_among(leaves_of(value))):
             return trace
     return None
 
@@ -238,7 +239,7 @@ def within(trace: Trace, role: Role, value: Any) -> Any:
             raise TypeError("inside a fused function an output can be a type, but not an array; return the result")
         return value
     if role is OPERAND and _holds_arrays(value):
-        return type(value)(within(trace, OPERAND, item) for item in value)
+        return map_leaves(lambda item: within(trace, OPERAND, item), value)
     if _is_data(role, value):
         return trace.capture(concrete(value) if guest_for(value) is None else to_host(value))
     return value if role is OPERAND else concrete(value)

@@ -33,8 +33,7 @@ _open_traces: set[Trace] = set()
 
 
 @contextmanager
-def _tracing(device: Device, capacities: Mapping[int, int], plain: Container[int]) -> Iterator[Trace]:
-    trace = Trace(device, capacities, plain)
+def _opened(trace: Trace) -> Iterator[Trace]:
     _open_traces.add(trace)
     try:
         yield trace
@@ -58,12 +57,15 @@ def _run(program: Program, call: Call, tiling: Tiling | None) -> Results:
 class Function:
     """Parameters that `roles` does not name have the role `otherwise`."""
 
-    def __init__(self, implementation: Callable[..., Any], roles: Mapping[str, Role], otherwise: Role) -> None:
+    def __init__(
+        self, implementation: Callable[..., Any], roles: Mapping[str, Role], otherwise: Role, is_single: bool = False
+    ) -> None:
         parameters = inspect.signature(implementation).parameters
         if unknown := roles.keys() - parameters.keys():
             raise TypeError(f"the function has no parameter {unknown.pop()!r}")
         kinds = {parameter.kind: name for name, parameter in parameters.items()}
         self._implementation = implementation
+        self._is_single = is_single
         all_roles = {name: roles.get(name, otherwise) for name in parameters}
         named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
         self._by_name = {name: role for name, role in all_roles.items() if parameters[name].kind in named}
@@ -72,6 +74,7 @@ class Function:
         self._further_name = kinds.get(inspect.Parameter.VAR_POSITIONAL, "")
         self._further_role = roles.get(self._further_name, otherwise)
         self._keyword_role = roles.get(kinds.get(inspect.Parameter.VAR_KEYWORD, ""), otherwise)
+        self._required = {name for name in self._names if parameters[name].default is inspect.Parameter.empty}
         self._programs: dict[object, list[Program]] = {}
 
     def __call__(self, args: tuple[Any, ...], kwargs: dict[str, Any], tiling: Tiling | None = None) -> Any:
@@ -118,6 +121,9 @@ class Function:
         return positional, named
 
     def _apply(self, change: _Change, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        for name, value in (dict(zip(self._names, args, strict=False)) | kwargs).items():
+            if value is None and name in self._required and self._by_name.get(name) is ARRAY:
+                raise TypeError(f"{name} must be an array, not None")
         args, kwargs = self.changed(change, args, kwargs)
         return self._implementation(*args, **kwargs)
 
@@ -130,7 +136,7 @@ class Function:
         capacities: Mapping[int, int],
         plain: Container[int] = (),
     ) -> Program:
-        with _tracing(device, capacities, plain) as trace:
+        with _opened(Trace(device, capacities, plain, self._is_single)) as trace:
             return Program(trace, call, self._apply(StandIns(trace, call).of, args, kwargs))
 
     def _remember(self, key: object, program: Program, replaced: Program | None) -> Program:

@@ -3,6 +3,7 @@
 These are the tools with which a function such as `ndimage.gaussian_filter` is written.
 """
 
+from .batched import Batched
 from .formulas import Operand, broadcast_to, convert, coordinate, formula, full
 from .frame import Frame, in_threes
 from .loops import loop
@@ -12,6 +13,7 @@ from .stages import result, stage
 from .trace import Placed, Trace, Traced
 
 __all__ = [
+    "Batched",
     "Destination",
     "Frame",
     "Listed",

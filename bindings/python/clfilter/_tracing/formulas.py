@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._layout import BOOL, DType, Shape, element_type, rank_of, spatial_letters, type_name, type_number
+from .._layout import BOOL, DType, Shape, rank_of, spatial_letters, type_name, type_number
 from .scalar import LARGEST_EXACT, Scalar
 from .stages import stage
 from .trace import Placed, Trace, Traced
@@ -72,10 +72,10 @@ def formula(text: str, *operands: Operand, dtype: DTypeLike) -> Traced:
 
     The arrays broadcast as in NumPy. The result is rounded to `dtype` and saturates; for bool it must be 0 or 1.
     """
-    result_type = element_type(dtype)
     arrays = list({id(each): each for each in operands if isinstance(each, Traced)}.values())
     names = {id(array): name for array, name in zip(arrays, _INPUT_NAMES, strict=False)}
     trace = arrays[0].trace
+    result_type = trace.type_for(dtype)
 
     def add(values: list[int], _dims: str) -> int:
         constants: dict[str, float | str] = {}
@@ -96,7 +96,7 @@ def formula(text: str, *operands: Operand, dtype: DTypeLike) -> Traced:
 
 def convert(array: Traced, dtype: DTypeLike) -> Traced:
     """As the library stores a result: to the nearest value, and saturating. To bool, whatever is not 0 is true."""
-    wanted = element_type(dtype)
+    wanted = array.trace.type_for(dtype)
     if wanted == array.dtype:
         return array
     if wanted == BOOL:
@@ -108,7 +108,7 @@ def convert(array: Traced, dtype: DTypeLike) -> Traced:
 
 def coordinate(like: Traced, axis: int, dtype: DTypeLike = np.int32) -> Traced:
     """The index of each of the array's elements along an axis."""
-    wanted = element_type(dtype)
+    wanted = like.trace.type_for(dtype)
 
     def add(values: list[int], dims: str) -> int:
         return _converted(like.trace, like.trace.add_stage("expr", values, f=_COORDINATES[dims[axis]]), wanted)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .. import _core
 from .._array import Array
@@ -37,6 +38,7 @@ _LONGEST_WAIT = 40
 #: Formulas know these by themselves, or name a stage's inputs, constants and local values so.
 _RESERVED = re.compile(r"\w|[kj]\d+|k[xyz]|batch|channel|width|height|depth|batches|channels|white|pi|inf|nan")
 _NO_VALUE = -1
+_SINGLE_TYPES: dict[DType, DType] = {np.dtype("f8"): np.dtype("f4"), np.dtype("c16"): np.dtype("c8")}
 
 
 @dataclass(eq=False)
@@ -61,8 +63,9 @@ class Room:
 class Trace:
     """`capacities` are those of the rooms, as far as earlier runs have shown them. `plain` numbers get no constant."""
 
-    def __init__(self, device: Device, capacities: Mapping[int, int], plain: Container[int] = ()) -> None:
+    def __init__(self, device: Device, capacities: Mapping[int, int], plain: Container[int], is_single: bool) -> None:
         self._plain = plain
+        self._is_single = is_single
         self.device = device
         self.capacities = capacities
         self.plan = _core.Plan.create(device._queue.context)
@@ -76,7 +79,14 @@ class Trace:
         self.has_ended = False
         self._captured: dict[int, tuple[object, Traced]] = {}
 
+    def type_for(self, wanted: DTypeLike) -> DType:
+        """In a plan of single precision, its types take the place of the double ones."""
+        dtype = element_type(wanted)
+        return _SINGLE_TYPES.get(dtype, dtype) if self._is_single else dtype
+
     def add_input(self, source: int | Array | HostArray, spec: Spec) -> Traced:
+        if (dtype := self.type_for(spec.dtype)) != spec.dtype:
+            raise TypeError(f"a function of single precision takes no array of {spec.dtype}; convert it to {dtype}")
         if 0 in spec.shape:
             return self.empty(spec.shape, spec.dtype)
         check_axis_count(spec.shape)
@@ -112,7 +122,7 @@ class Trace:
                 self._captured[id(given)] = given, self.add_input(given, given._spec)
             return self._captured[id(given)][1]
         array = np.asarray(given)
-        array = np.array(array, element_type(array.dtype), order="C")
+        array = np.array(array, self.type_for(array.dtype), order="C")
         key = hash((array.dtype, array.shape, array.tobytes()))
         known = self._captured.get(key)
         if known is None or not np.array_equal(np.asarray(known[0]), array):
@@ -227,7 +237,7 @@ class Traced(Operators):
         check_axis_count(shape)
         self.trace = trace
         self._shape = shape
-        self._dtype = dtype
+        self._dtype = trace.type_for(dtype)
         self._home = home
         self._places: dict[str, Placed] = {}
         self._wait: int = 1 + max((source._wait for source in sources if source.dims is None), default=0)

@@ -9,7 +9,7 @@ from ._binary import (
     binary_opening,
     binary_propagation,
 )
-from ._callbacks import generic_filter, generic_filter1d, labeled_comprehension, vectorized_filter
+from ._callbacks import generic_filter, generic_filter1d, vectorized_filter
 from ._correlation import convolve, convolve1d, correlate, correlate1d
 from ._derivatives import (
     gaussian_gradient_magnitude,
@@ -66,6 +66,7 @@ from ._ranks import (
     percentile_filter,
     rank_filter,
 )
+from ._refused import labeled_comprehension, watershed_ift
 from ._smoothing import gaussian_filter, gaussian_filter1d, uniform_filter, uniform_filter1d
 from ._structures import generate_binary_structure, iterate_structure
 
@@ -144,6 +145,7 @@ __all__ = [
     "value_indices",
     "variance",
     "vectorized_filter",
+    "watershed_ift",
     "white_tophat",
     "zoom",
 ]

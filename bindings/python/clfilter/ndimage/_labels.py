@@ -6,8 +6,22 @@ from typing import Any
 import numpy as np
 
 from .._calling import Data, traceable
-from .._layout import BOOL, DType, HostArray, Shape
-from .._tracing import Destination, OnHost, Traced, convert, deliver, output_type, result, stage, with_room
+from .._guests import to_host
+from .._layout import BOOL, DType, HostArray, dense_strides
+from .._tracing import (
+    Destination,
+    Listed,
+    OnHost,
+    Traced,
+    convert,
+    coordinate,
+    deliver,
+    formula,
+    output_type,
+    result,
+    stage,
+    with_room,
+)
 from ._arguments import Output, refuse_complex
 from ._groups import in_space, table
 from ._structures import is_connectivity, structure_of
@@ -65,8 +79,12 @@ def label(input: Data, structure: Data = None, output: Output = None) -> tuple[T
 
 def _slices(wanted: int, boxes: HostArray, count: HostArray) -> list[tuple[slice, ...] | None]:
     rank = boxes.shape[1] // 2
-    rows = boxes[1 : wanted + 1 if wanted > 0 else int(count)].tolist()
-    return [tuple(map(slice, row[:rank], row[rank:])) if row[-1] else None for row in rows]
+    rows = boxes[1 : wanted + 1 if wanted > 0 else int(count)]
+    columns = rows.T.tolist()
+    found: list[Any] = list(zip(*(map(slice, *columns[axis::rank]) for axis in range(rank)), strict=True))
+    for unused in np.flatnonzero(rows[:, -1] == 0):
+        found[unused] = None
+    return found
 
 
 @traceable("input")
@@ -85,17 +103,31 @@ def find_objects(input: Data, max_label: int = 0) -> Any:
     return OnHost(functools.partial(_slices, 0), *_whole_table(input, None, "box"))
 
 
-def _places_by_value(shape: Shape, ignored: int | None, values: HostArray, order: HostArray) -> dict[Any, Any]:
-    distinct, starts = np.unique(values, return_index=True)
-    groups = zip(distinct, np.split(order, starts[1:]), strict=False)
-    return {value: np.unravel_index(places, shape) for value, places in groups if value != ignored}
-
-
 @traceable("arr")
-def value_indices(arr: Data, *, ignore_value: int | None = None) -> OnHost:
-    """A dictionary from each value of an array of integers to the indices of its elements."""
+def _sorted_by_value(arr: Data, ignored: int | None) -> tuple[Any, Any, list[Listed]]:
+    """The distinct values, where each begins among the sorted elements, and the indices of those along each axis."""
     if arr.dtype.kind not in "iu":
         raise ValueError(f"the array must hold integers, not {arr.dtype}")
-    values = arr.reshape(-1)
-    order: Any = np.argsort(values, stable=True)
-    return OnHost(functools.partial(_places_by_value, arr.shape, ignore_value), values[order], order)
+    if arr.ndim == 0:
+        raise ValueError("the array must have an axis")
+    kept: Any = np.argwhere(np.ones_like(arr, bool) if ignored is None else arr != ignored)
+    columns = [kept.rows[:, axis] for axis in range(arr.ndim)]
+    text = " + ".join(f"{{{axis}}} * {{{arr.ndim + axis}}}" for axis in range(arr.ndim))
+    flat = formula(text, *columns, *dense_strides(arr.shape), dtype=np.int64)
+    place = coordinate(flat, 0)
+    is_listed = place < kept.count
+    # The spare rows stay at the end, since the sort is stable.
+    values: Any = np.where(is_listed, np.take(arr, flat), np.iinfo(arr.dtype).max)
+    order = np.argsort(values, stable=True)
+    values = values[order]
+    starts: Any = np.flatnonzero(is_listed & ((place == 0) | (values != np.roll(values, 1))))
+    return Listed(values[starts.rows], starts.count), starts, [Listed(each[order], kept.count) for each in columns]
+
+
+def value_indices(arr: Data, *, ignore_value: int | None = None) -> dict[Any, tuple[Any, ...]]:
+    """A dictionary from each value of an array of integers to the indices of its elements."""
+    values, starts, indices = _sorted_by_value(arr, ignore_value)
+    ends = [*to_host(starts).tolist(), len(indices[0])]
+    parts = list(map(slice, ends, ends[1:]))
+    places = zip(*(map(each.__getitem__, parts) for each in indices), strict=True)
+    return dict(zip(to_host(values), places, strict=True))

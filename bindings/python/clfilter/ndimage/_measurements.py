@@ -80,7 +80,7 @@ def _extreme(groups: Groups, column: str) -> _Extreme:
 
 
 def _tuples(array: HostArray) -> Any:
-    return tuple(array) if array.ndim == 1 else list(map(tuple, array.reshape(-1, array.shape[-1])))
+    return tuple(array) if array.ndim == 1 else list(zip(*array.reshape(-1, array.shape[-1]).T, strict=True))
 
 
 def _places(array: Traced) -> OnHost:
