@@ -32,7 +32,7 @@ function(add_format_test name)
   set_tests_properties(Formats.${name} PROPERTIES TIMEOUT 600 DISABLED "$<BOOL:${disabled}>" ENVIRONMENT "${environment}")
 endfunction()
 
-add_format_test(tiff LIBTIFF)
+add_format_test(tiff LIBTIFF OPENJPEG)
 add_format_test(hdf5 HDF5)
 add_format_test(fits CFITSIO)
 add_format_test(runs LIBTIFF HDF5 CFITSIO VIPS)

@@ -107,8 +107,8 @@ def test_an_ome_modulo_is_an_axis_of_its_own():
         assert_reads("in.tif", stack, "zbyx")
     tifffile.tiffcomment("in.tif", text.replace('End="1"', 'End="2"'))
     assert "ModuloAlongZ does not divide" in refusal("in.tif")
-    write_with_axes("TZAYX", ome=True)
-    assert "Modulo" in refusal("in.tif")
+    stack = write_with_axes("TZAYX", ome=True)
+    assert "stays folded" in assert_reads("in.tif", stack.reshape(2, 10, 6, 7), "bzyx")
 
 
 @pytest.mark.parametrize(
@@ -121,23 +121,71 @@ def test_an_axis_whose_letter_is_taken_gets_another(axes, expected):
     assert_same(np.load("out.npy"), stack)
 
 
-def write_lsm(stack, slices, frames=1, **options):
-    record = struct.pack("<7I", 0x0400494C, 512, *stack.shape[:0:-1], slices, 1, frames).ljust(512, b"\0")
-    tifffile.imwrite("in.lsm", stack, metadata=None, extratags=[(34412, "B", 512, record, True)], **GRAY, **options)
+def write_lsm(stack, slices, frames=1, positions=0, **options):
+    """Each page is followed by a thumbnail, as Zeiss writes them."""
+    record = struct.pack("<7I12x3d", 0x0400494C, 512, *stack.shape[:0:-1], slices, 1, frames, 2e-7, 2e-7, 1e-6)
+    record = (record.ljust(264, b"\0") + struct.pack("<I", positions)).ljust(512, b"\0")
+    with tifffile.TiffWriter("in.lsm") as file:
+        for number, page in enumerate(stack):
+            tags = [(34412, "B", 512, record, True)] * (number == 0)
+            file.write(page, metadata=None, extratags=tags, **GRAY, **options)
+            file.write(np.zeros((4, 4, 3), "u1"), metadata=None, subfiletype=1, photometric="rgb")
 
 
-def test_lsm_is_read_only_where_it_is_a_plain_stack():
+def test_lsm_has_the_axes_of_its_record():
     stack = noise((6, 20, 30))
     write_lsm(stack, 6)
     assert_reads("in.lsm", stack, "zyx")
+    assert "0.2" in info("in.lsm")
+    write_lsm(stack, 1, frames=6)
+    assert_reads("in.lsm", stack, "byx")
     write_lsm(stack, 3, frames=2)
-    assert "Zeiss LSM" in refusal("in.lsm")
-    for planes, slices in (6, 6), (6, 3), (1, 1):
-        write_lsm(stack[:planes] * 0, slices, compression="lzw")
+    assert_reads("in.lsm", stack.reshape(2, 3, 20, 30), "bzyx")
+    write_lsm(stack, 3, positions=2)
+    assert "positions" in assert_reads("in.lsm", stack.reshape(2, 3, 20, 30), "bzyx")
+    write_lsm(stack, 20, frames=6)
+    assert "read as z" in assert_reads("in.lsm", stack, "zyx")
+
+
+def test_lsm_strips_state_their_size_before_compression():
+    # Noise grows under LZW, and a flat page shrinks so far that its stated end lies past the file's.
+    for stack in noise((3, 60, 90)), np.full((3, 60, 90), 7, "u2"):
+        write_lsm(stack, 3, compression="lzw", predictor=True)
         with tifffile.TiffFile("in.lsm", mode="r+", is_lsm=False) as file:
-            for page in file.pages:
+            for page in file.pages[::2]:
                 page.tags["StripByteCounts"].overwrite(stack[0].nbytes)
-        assert "Zeiss LSM" in refusal("in.lsm")
+        assert_reads("in.lsm", stack, "zyx")
+
+
+@pytest.mark.parametrize("compression", [33005, 34712])
+def test_jpeg_2000(compression):
+    for storage in (
+        {"tile": (32, 48)},
+        {"rowsperstrip": 16, "byteorder": ">", "compressionargs": {"codecformat": "jp2"}},
+    ):
+        for stack, photometric in (noise((2, 37, 70)), "minisblack"), (noise((37, 70, 3), "u1"), "rgb"):
+            tifffile.imwrite("in.tif", stack, photometric=photometric, compression=compression, **storage)
+            assert_reads("in.tif", tifffile.imread("in.tif"))
+    with tifffile.TiffFile("in.tif", mode="r+") as file:
+        counts = file.pages[0].tags["StripByteCounts"]
+        counts.overwrite([count // 2 for count in counts.value])
+    assert "damaged" in refusal("in.tif")
+
+
+@pytest.mark.parametrize("compression", [33003, 33004])
+def test_jpeg_2000_of_aperio_and_libvips_is_ycbcr(compression):
+    stored = noise((32, 32, 3), "u1")
+    tifffile.imwrite(
+        "in.tif", stored, photometric="rgb", compression=compression, compressionargs={"codecformat": "jp2"}
+    )
+    assert_reads("in.tif", stored)
+    tifffile.imwrite(
+        "in.tif", stored, photometric="rgb", compression=compression, compressionargs={"codecformat": "j2k"}
+    )
+    copy("in.tif", "out.npy")
+    bt601 = np.array([[1, 0, 1.402], [1, -0.344136, -0.714136], [1, 1.772, 0]])
+    expected = np.clip((stored - np.array([0, 128, 128])) @ bt601.T, 0, 255)
+    assert np.abs(np.load("out.npy") - expected).max() < 1.05
 
 
 @pytest.mark.parametrize("page", [0, 1])
@@ -216,7 +264,7 @@ def test_an_ome_set_is_read_whole(companion):
 def test_a_sound_file_is_not_called_damaged():
     plane = noise((16, 16), "u1")
     for cause, options in {
-        "compression, number 34712": {"compression": "jpeg2000"},
+        "compression, number 34933": {"compression": "png"},
         "depth": {"volumetric": True, "data": noise((2, 16, 16)), **GRAY},
         "24 bits": {"data": plane.astype("u4"), "bitspersample": 24},
     }.items():

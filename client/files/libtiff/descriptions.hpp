@@ -19,6 +19,9 @@ void calibrateAsImageJ(std::string_view description, OpenArray& array);
 /// Empty for an array that ImageJ does not read.
 [[nodiscard]] std::optional<std::string> describeForImageJ(const ArrayInfo& array);
 
+/// For pages of which the first has a record of Zeiss's.
+[[nodiscard]] Series lsmSeries(std::vector<Page> pages);
+
 /// The JSON of Python's tifffile, which gives the shape of the whole array.
 [[nodiscard]] inline bool isShapeDescription(std::string_view text) {
   return text.starts_with('{') && text.find(R"("shape":)") != std::string_view::npos;

@@ -172,7 +172,7 @@ Series seriesOfPlanes(const PagesByPlane& planes, const PlaneGrid& grid) {
     refuse("the {} pages of this OME-TIFF do not match the {} planes that it describes", used.size(), grid.planes);
   }
   Series series(std::move(pages));
-  AxisLengths lengths;
+  AxisLengths lengths, folded;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::set<std::size_t> outer, inner;
     for (const std::size_t index : present[axis]) {
@@ -181,12 +181,16 @@ Series seriesOfPlanes(const PagesByPlane& planes, const PlaneGrid& grid) {
     }
     if (outer.size() * inner.size() != present[axis].size())
       refuse("it lacks some planes of its OME ModuloAlong{}", grid.letters[axis]);
-    lengths.emplace_back("zcb"[std::string_view("ZCT").find(grid.letters[axis])], outer.size());
-    lengths.emplace_back('b', inner.size());
+    const char letter = "zcb"[std::string_view("ZCT").find(grid.letters[axis])];
+    lengths.insert(lengths.end(), {{letter, outer.size()}, {'b', inner.size()}});
+    folded.emplace_back(letter, present[axis].size());
   }
   series.setAxes(lengths);
-  if (std::ranges::count(series.info.axes, 'b') > 1)
-    refuse("an OME Modulo dimension is not read beside time or another one; save it as .npy");
+  if (std::ranges::count(series.info.axes, 'b') > 1) {
+    series.setAxes(folded);
+    series.info.warnings.emplace_back(
+        "no axis is free for its OME Modulo dimension, which stays folded into the one that holds it");
+  }
   return series;
 }
 

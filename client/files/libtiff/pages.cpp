@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <span>
 #include <utility>
 
+#include "files/jpeg2000.hpp"
 #include "files/libtiff/descriptions.hpp"
 #include "files/libtiff/handle.hpp"
 #include "support/refuse.hpp"
@@ -77,6 +77,11 @@ bool isSubsampled(TIFF* tiff, const Page& page) {
 
 std::string whyUnsupported(TIFF* tiff, const Page& page) {
   if (tag<std::uint32_t>(tiff, TIFFTAG_IMAGEDEPTH, 1) > 1) return "its pages have a depth; save a page for each plane";
+  if (page.isJpeg2000()) {
+    if (!kHaveJpeg2000) return "it holds JPEG 2000, and this build of the client has no OpenJPEG";
+    const bool hasWholeBytes = page.kind.bits == 8 || page.kind.bits == 16 || page.kind.bits == 32;
+    return hasWholeBytes ? "" : "JPEG 2000 is read only with samples of 8, 16 or 32 bits";
+  }
   if (TIFFIsCODECConfigured(page.compression) == 0) {
     const TIFFCodec* const codec = TIFFFindCODEC(page.compression);
     return fmt::format("libtiff lacks its compression, number {}{}; save it with another, such as deflate",
@@ -87,32 +92,12 @@ std::string whyUnsupported(TIFF* tiff, const Page& page) {
   return "";
 }
 
-/// One of the 32-bit numbers with which Zeiss's record begins, or 0 if it is too short.
-std::size_t lsmNumber(std::span<const std::uint8_t> record, std::size_t index) {
-  std::size_t number = 0;
-  for (std::size_t at = 0; at < 4 && 4 * index + 4 <= record.size(); ++at)
-    number |= std::size_t{record[4 * index + at]} << (8 * at);
-  return number;
-}
-
-/// Refuses a Zeiss LSM file unless it means what any TIFF would. Others have more axes than z, offsets that wrap round
-/// at 4 GiB, or compressed strips whose stated size is that before compression.
-void checkLsm(TIFF* tiff, std::uintmax_t fileBytes) {
-  constexpr std::size_t slicesIndex = 4, framesIndex = 6;
+Bytes lsmRecordOf(TIFF* tiff) {
   std::uint32_t count = 0;
-  const std::uint8_t* bytes = nullptr;
+  const std::byte* bytes = nullptr;
   if (TIFFFindField(tiff, kLsmInfoTag, TIFF_ANY) == nullptr || TIFFGetField(tiff, kLsmInfoTag, &count, &bytes) == 0)
-    return;
-  const std::span record(bytes, count);
-  const std::size_t pages = TIFFNumberOfDirectories(tiff);
-  const bool runsAlongZ =
-      pages == 1 || (pages == lsmNumber(record, slicesIndex) && lsmNumber(record, framesIndex) <= 1);
-  if (!runsAlongZ || fileBytes > UINT32_MAX)
-    refuse("it is a Zeiss LSM file, whose axes are not read; export it as OME-TIFF");
-  if (tag<std::uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE &&
-      TIFFGetStrileByteCount(tiff, 0) == TIFFStripSize64(tiff)) {
-    refuse("it is a Zeiss LSM file, whose compression is not read; export it as OME-TIFF");
-  }
+    return {};
+  return {bytes, bytes + count};
 }
 
 /// Checks that the file has all strips or tiles, and finds out whether they are just rows.
@@ -130,7 +115,7 @@ void locatePixels(TIFF* tiff, std::uintmax_t fileBytes, Page& page) {
       return;
     }
     const std::size_t rows = std::min(page.chunkHeight, page.kind.height - chunk % stripsPerPlane * page.chunkHeight);
-    const std::uint64_t bytes = hasRawRows ? rows * page.rowBytes(page.kind.width) : stated;
+    const std::uint64_t bytes = hasRawRows ? rows * page.rowBytes(page.kind.width) : page.unsizedStripsEnd ? 1 : stated;
     if (bytes == 0 || stated < bytes || start > fileBytes || bytes > fileBytes - start)
       refuse("the file is truncated or damaged in page {}", page.number + 1);
     isGapless = isGapless && start == next;
@@ -151,6 +136,9 @@ Page pageAfter(const Page& previous, std::size_t number, TIFF* tiff) {
                   page.kind.samples > 1;
   page.isSwapped = TIFFIsByteSwapped(tiff) != 0;
   page.isAuxiliary = (tag<std::uint32_t>(tiff, TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+  // Aperio stores YCbCr under the first number and libvips under the second, though both call it RGB.
+  page.jpeg2000MayBeYCbCr = page.isJpeg2000() && page.compression <= 33004 && page.kind.samples == 3 && !page.isPlanar;
+  if (page.jpeg2000MayBeYCbCr) page.kind.photometric = PHOTOMETRIC_RGB;
   page.isTiled = TIFFIsTiled(tiff) != 0;
   page.chunkWidth = page.isTiled ? tag<std::uint32_t>(tiff, TIFFTAG_TILEWIDTH, 0) : page.kind.width;
   page.chunkHeight = page.isTiled ? tag<std::uint32_t>(tiff, TIFFTAG_TILELENGTH, 0)
@@ -171,11 +159,15 @@ Page pageAfter(const Page& previous, std::size_t number, TIFF* tiff) {
 std::vector<Page> readPages(const std::string& path) {
   const TiffHandle tiff = openTiff(path);
   const std::uintmax_t fileBytes = std::filesystem::file_size(path);
-  checkLsm(tiff.get(), fileBytes);
+  const Bytes lsmRecord = lsmRecordOf(tiff.get());
+  if (!lsmRecord.empty() && fileBytes > UINT32_MAX)
+    refuse("it is a Zeiss LSM file past 4 GiB, whose offsets wrap round; export it as OME-TIFF");
   Page none;
   none.path = std::make_shared<const std::string>(path);
   for (std::vector<Page> pages;;) {
     Page& page = pages.emplace_back(pageAfter(pages.empty() ? none : pages.back(), pages.size(), tiff.get()));
+    if (page.number == 0) page.lsmRecord = lsmRecord;
+    if (!lsmRecord.empty() && page.compression == COMPRESSION_LZW) page.unsizedStripsEnd = fileBytes;
     if (page.unsupported.empty()) locatePixels(tiff.get(), fileBytes, page);
     if (TIFFLastDirectory(tiff.get()) != 0) return pages;
     if (TIFFReadDirectory(tiff.get()) != 0) continue;

@@ -32,6 +32,7 @@ struct Page {
   bool isAuxiliary = false;                     ///< A reduced copy of another page, or its mask.
   std::size_t chunkHeight = 0, chunkWidth = 0;  ///< Of a strip or a tile.
   bool isTiled = false;
+  bool jpeg2000MayBeYCbCr = false;
   std::optional<std::uint64_t> start;  ///< Of the rows, if they follow each other uncompressed and without gaps.
   std::string unsupported;             ///< Why a sound page cannot be read. Empty if it can.
 
@@ -42,7 +43,14 @@ struct Page {
   std::string description;    ///< Of a later page only if it is in tifffile's form.
   std::size_t stkPlanes = 1;  ///< MetaMorph's images, which follow this page's rows.
   bool stkIsTimeSeries = false;
+  Bytes lsmRecord;  ///< Zeiss's account of the scan.
+  /// LSM files state the size that a strip had before compression, so it may end anywhere up to this place.
+  std::optional<std::uint64_t> unsizedStripsEnd;
 
+  /// Aperio's numbers for YCbCr and RGB, Bio-Formats' for lossy streams, and the registered one.
+  [[nodiscard]] bool isJpeg2000() const {
+    return (compression >= 33003 && compression <= 33005) || compression == 34712;
+  }
   [[nodiscard]] std::size_t planes() const { return isPlanar ? kind.samples : 1; }
   /// Of so many pixels in a row of one plane.
   [[nodiscard]] std::size_t rowBytes(std::size_t pixels) const {

@@ -28,6 +28,7 @@ std::vector<OfferedSeries> seriesOfFile(const std::string& path, bool isAlone) {
     series.setAxes({{first.stkIsTimeSeries ? 'b' : 'z', first.stkPlanes}});
     return {offered(std::move(series))};
   }
+  if (!first.lsmRecord.empty()) return {offered(lsmSeries(std::move(pages)))};
   if (isImageJDescription(first.description)) return {offered(imageJSeries(std::move(pages)))};
   return isShapeDescription(first.description) ? shapedSeries(pages) : seriesByKind(pages);
 }

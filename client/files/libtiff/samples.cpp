@@ -7,6 +7,7 @@
 
 #include "files/chunks.hpp"
 #include "files/handle_pool.hpp"
+#include "files/jpeg2000.hpp"
 #include "files/libtiff/handle.hpp"
 #include "files/orientation.hpp"
 #include "files/pieces.hpp"
@@ -169,6 +170,26 @@ class SheetReader {
     return samples.release();
   }
 
+  void decodeChunk(TIFF* tiff, const Page& page, std::uint32_t number, const Window& chunk, Bytes& rows) {
+    const auto bytes = static_cast<tmsize_t>(chunk.height * page.rowBytes(chunk.width));
+    if (!page.isJpeg2000() && !page.unsizedStripsEnd) {
+      checkTiffRead((page.isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, rows.data(), bytes) ==
+                    bytes);
+      return;
+    }
+    // LZW spends at most 12 bits on a byte.
+    const std::uint64_t start = TIFFGetStrileOffset(tiff, number);
+    Bytes stream(page.unsizedStripsEnd ? std::min<std::uint64_t>(2 * bytes + 8, *page.unsizedStripsEnd - start)
+                                       : TIFFGetStrileByteCount(tiff, number));
+    rawFiles_.lend(page.path, [&](const std::unique_ptr<RawFile>& file) { file->read(start, stream); });
+    if (page.unsizedStripsEnd) {
+      checkTiffRead(TIFFReadFromUserBuffer(tiff, number, stream.data(), std::ssize(stream), rows.data(), bytes) != 0);
+    } else if constexpr (kHaveJpeg2000) {
+      const std::size_t samples = page.kind.samples / page.planes();
+      decodeJpeg2000(stream, {chunk.height, chunk.width, samples, page.kind.bits / 8, page.jpeg2000MayBeYCbCr}, rows);
+    }
+  }
+
   /// A strip is a tile as wide as the page, except that the last one is not padded.
   template <typename Use>
   void decode(const Page& page, std::size_t plane, const Window& window, const Use& use) {
@@ -184,9 +205,7 @@ class SheetReader {
           const Window chunk{row * height, column * width,
                              page.isTiled ? height : std::min(height, page.kind.height - row * height), width};
           const auto number = static_cast<std::uint32_t>((plane * down + row) * across + column);
-          const auto bytes = static_cast<tmsize_t>(chunk.height * page.rowBytes(width));
-          checkTiffRead((page.isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, rows.data(), bytes) ==
-                        bytes);
+          decodeChunk(tiff, page, number, chunk, rows);
           use(rows, chunk);
         }
       }
