@@ -21,6 +21,7 @@ from .goals import (
     ShareOfCopy,
     TimeOfRow,
 )
+from .method_works import Frangi, TotalVariation
 from .object_works import Coordinates, Distance, FillHoles, Label, Measure, Reconstruct, Watershed
 from .photo_works import Equalize, Halve, UnsharpMask
 from .window_works import Blur, Derivatives, DifferenceOfGaussians, DilateByBall, Heat, Quantiles, Spots, TopHat
@@ -109,6 +110,7 @@ def blob_images(side: int, volume_side: int) -> tuple[Image, Image]:
 
 def window_rows(image: Image, volume: Image) -> list[Row]:
     stack = replace(volume, type="u16")
+    half = replace(volume, shape=(REPEATS * (volume.shape[0] // (2 * REPEATS)), *volume.shape[1:]))
     cpu_heat = (CPU_ROW_GOAL, AheadOfRelease(2))
     return [
         Row("W-heat", Heat(image, 8), [AheadOfPeer(3, "JAX")], cpu_goals=cpu_heat),
@@ -123,6 +125,8 @@ def window_rows(image: Image, volume: Image) -> list[Row]:
         Row("D-ball", DilateByBall(replace(volume, type="u8"), 4), [AheadOfRelease(4)]),
         Row("D-disk", TopHat(replace(image, type="u16"), 15), [AheadOfRelease(2)]),
         Row("Q", Quantiles(stack), [AheadOfRelease(1.8)]),
+        Row("TV", TotalVariation(half), [AheadOfPeer(10)], peers=("cucim", "scipy")),
+        Row("FG", Frangi(half), [AheadOfPeer(15)], peers=("cucim", "scipy")),
     ]
 
 

@@ -12,7 +12,7 @@ constexpr std::string_view kStationaryFilters =
     " gaussian box separable convolve correlate median rank minimum maximum erode dilate open close convert sobel "
     "laplace gradient_magnitude laplacian_of_gaussian reduce richardson_lucy contrast modulate grayscale function "
     "composite add_noise equalize contrast_stretch blur unsharp_mask motion_blur rotational_blur local_contrast "
-    "wavelet_denoise despeckle result label fill_holes distance reconstruct watershed ";
+    "wavelet_denoise despeckle result label fill_holes distance reconstruct watershed eigenvalues ";
 
 /// One axis of one value.
 struct Track {

@@ -48,6 +48,7 @@ Filter sobelFilter();
 Filter laplaceFilter();
 Filter gradientMagnitudeFilter();
 Filter laplacianOfGaussianFilter();
+Filter eigenvaluesFilter();
 Filter reduceFilter();
 Filter histogramFilter();
 Filter quantileFilter();
@@ -133,6 +134,7 @@ Catalogue catalogue() {
       laplaceFilter(),
       gradientMagnitudeFilter(),
       laplacianOfGaussianFilter(),
+      eigenvaluesFilter(),
       reduceFilter(),
       histogramFilter(),
       quantileFilter(),

@@ -1,6 +1,7 @@
 #include "planner/loop_planner.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "ir/neighbours.hpp"
 #include "ops/fourier/round_trip.hpp"
 #include "ops/pointwise/copy.hpp"
+#include "ops/reduce/reduce.hpp"
 #include "planner/choice.hpp"
 
 namespace clf {
@@ -44,6 +46,23 @@ bool isWorthStoring(const Dataflow& flow, NodeId root) {
   return elements > 1 && (cost >= costOfARead || wholeArrays > 1);
 }
 
+/// The nodes of a scope in order, but each reduction to one element as soon as its arrays exist. A formula that needs
+/// that element can then fuse into the store of a pass that was written before the reduction.
+std::vector<NodeId> withReductionsEarly(const Dataflow& flow, const LoopNest& nest, Scope scope) {
+  std::map<NodeId, NodeId> after;  // The last of the nodes that keep their place, and that a node waits for.
+  std::vector<NodeId> order;
+  for (const NodeId id : nest.nodes()) {
+    const Node& node = flow[id];
+    const bool moves = isPointwise(node.primitive) || (node.primitive.is<Reduce>() && node.shape.elements() == 1);
+    NodeId last = moves ? 0 : id;
+    for (const NodeId operand : node.operands) last = std::max(last, after.at(operand));
+    after[id] = last;
+    if (nest.scopeOf(id) == scope) order.push_back(id);
+  }
+  std::ranges::stable_sort(order, {}, [&](NodeId id) { return after.at(id); });
+  return order;
+}
+
 }  // namespace
 
 void LoopPlanner::solveAll(const std::vector<NodeId>& outputs) {
@@ -59,8 +78,7 @@ void LoopPlanner::solveAll(const std::vector<NodeId>& outputs) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as loops nest
 void LoopPlanner::solveScope(Scope scope) {
-  for (const NodeId id : nest_.nodes()) {
-    if (nest_.scopeOf(id) != scope) continue;
+  for (const NodeId id : withReductionsEarly(flow_, nest_, scope)) {
     if (needsSolver(flow_[id].primitive) && !flow_.isLeftToReader(id)) solving_.solve(id, false);
     if (flow_[id].primitive.is<Repeat>()) planLoop(id);
   }

@@ -63,6 +63,7 @@ Usage usageOf(const std::string& filter) {
       {"sobel", {"axis=x", 2, {}, "fft axes=x |"}},
       {"gradient_magnitude", {"sigma=1"}},
       {"laplacian_of_gaussian", {"sigma=1"}},
+      {"eigenvalues", {"", 1, {}, "u = flip axes=x; in0,u,u |"}},
       {"reduce", {"op=std axes=yx"}},
       {"histogram", {"bins=10", 0}},
       {"quantile", {"q=0.1,0.5"}},

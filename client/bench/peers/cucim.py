@@ -9,6 +9,7 @@ from cucim.core.operations.morphology import distance_transform_edt
 from cucim.skimage import filters, measure, morphology
 
 from ..geometry_works import Rotation
+from ..method_works import Frangi, TotalVariation
 from ..object_works import Distance, Label, Measure, Reconstruct
 from ..opencl import Device
 from ..window_works import Blur, DifferenceOfGaussians, DilateByBall, TopHat
@@ -41,7 +42,7 @@ class CuCim(CudaPeer):
                 yield route(measure.label, connectivity=1)
             case Distance():
                 yield route(distance_transform_edt)
-            case Measure() | Reconstruct():
+            case Measure() | Reconstruct() | TotalVariation() | Frangi():
                 yield self.portable_route(work, CUPY, inputs)
             case Rotation():
                 how = (self.upload(work.matrix), work.offset.tolist())
