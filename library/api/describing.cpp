@@ -9,6 +9,7 @@
 
 #include "api/arguments.hpp"
 #include "api/boundary.hpp"
+#include "api/private_accessors.hpp"
 #include "base/names.hpp"
 #include "filters/catalogue.hpp"
 #include "frontend/loop_stages.hpp"
@@ -234,6 +235,10 @@ clfilterStatus clfilterGetConstant(clfilterPlan plan, const char* name, double* 
 clfilterStatus clfilterSetPlanOption(clfilterPlan plan, const char* name, const char* value) {
   return change(plan,
                 [&](Recipe& recipe) { recipe.setOption(textArgument(name, "name"), textArgument(value, "value")); });
+}
+
+clfilterStatus clfilterPrivateSetAccessors(clfilterPlan plan, const char* reader, const char* writer) {
+  return change(plan, [&](Recipe& recipe) { recipe.planner.accessors = {reader, writer}; });
 }
 
 clfilterStatus clfilterGetPlanOption(clfilterPlan plan, const char* name, size_t capacity, char* value, size_t* size) {

@@ -67,8 +67,10 @@ std::string ElementCode::address(std::size_t pointer, const Place& place) const 
 
 std::string ElementCode::writeElement(std::size_t pointer, const Place& place, const std::string& content) {
   if (place == ownPlace()) touched_.insert(pointer);
-  return fmt::format("  {};\n", writeCode(flow_[pointers_[pointer]].type, fmt::format("io->array{}", pointer),
-                                          address(pointer, place), content));
+  if (hasAccessor(pointer))
+    return fmt::format("  WRITE_BY_ACCESSOR({}, {}, {});\n", pointerCode(pointer), address(pointer, place), content);
+  return fmt::format("  {};\n",
+                     writeCode(flow_[pointers_[pointer]].type, pointerCode(pointer), address(pointer, place), content));
 }
 
 void ElementCode::feedRiders(const Place& place) {
@@ -121,7 +123,9 @@ std::string ElementCode::lookUp(const Node& node, const Place& place, const std:
 std::string ElementCode::fetch(NodeId id, const Place& place) {
   const std::size_t pointer = pointerTo(id);
   if (place == ownPlace()) touched_.insert(pointer);
-  return readCode(flow_[id].type, fmt::format("io->array{}", pointer), address(pointer, place));
+  if (hasAccessor(pointer))
+    return fmt::format("READ_BY_ACCESSOR({}, {})", pointerCode(pointer), address(pointer, place));
+  return readCode(flow_[id].type, pointerCode(pointer), address(pointer, place));
 }
 
 std::string ElementCode::defineInHalf(NodeId id, const Place& place, const std::vector<std::string>& operands) {

@@ -49,6 +49,10 @@ class ElementCode {
   [[nodiscard]] const Pass& pass() const { return pass_; }
   [[nodiscard]] const std::vector<NodeId>& pointers() const { return pointers_; }
   [[nodiscard]] const Layout& layout(std::size_t pointer) const { return arrays_.at(pointers_[pointer]).layout; }
+  [[nodiscard]] bool hasAccessor(std::size_t pointer) const { return !arrays_.at(pointers_[pointer]).accessor.empty(); }
+  [[nodiscard]] std::string pointerCode(std::size_t pointer) const {
+    return "io->" + pointerName(pointer, arrays_.at(pointers_[pointer]));
+  }
   /// The pointers that the function has used at its own place.
   [[nodiscard]] const std::set<std::size_t>& touched() const { return touched_; }
   /// For a function that is one half: the members of the struct that goes to the other.

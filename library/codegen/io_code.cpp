@@ -103,7 +103,7 @@ class IoWriter {
   }
 
   [[nodiscard]] std::string hint(std::size_t pointer, const Place& place) const {
-    return fmt::format("  PREFETCH(io->array{} + ({}));\n", pointer, elements_.address(pointer, place));
+    return fmt::format("  PREFETCH({} + ({}));\n", elements_.pointerCode(pointer), elements_.address(pointer, place));
   }
 
   /// `receive(io, at, request(io, at))` is `load(io, at)`, where the first half does nothing but read memory. A GPU
@@ -219,6 +219,10 @@ std::vector<NodeId> pointersOf(const Pass& pass) {
   std::vector<NodeId> pointers = pass.fetched;
   pointers.insert(pointers.end(), pass.written.begin(), pass.written.end());
   return pointers;
+}
+
+std::string pointerName(std::size_t pointer, const Array& array) {
+  return fmt::format("{}{}", array.accessor.empty() ? "array" : "accessed", pointer);
 }
 
 IoCode writeIoCode(const Pass& pass, const Dataflow& flow, const Arrays& arrays) {

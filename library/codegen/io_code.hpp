@@ -24,7 +24,10 @@ struct IoCode {
 /// The arrays of a pass in the order of its pointers: those fetched, then those written.
 [[nodiscard]] std::vector<NodeId> pointersOf(const Pass& pass);
 
-/// The functions reach array K through `io->arrayK`.
+/// `arrayK`. An array with an accessor has another name, so that code which would bypass that does not compile.
+[[nodiscard]] std::string pointerName(std::size_t pointer, const Array& array);
+
+/// The functions reach each array through the member of Io that `pointerName` gives.
 [[nodiscard]] IoCode writeIoCode(const Pass& pass, const Dataflow& flow, const Arrays& arrays);
 
 }  // namespace clf

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "codegen/accessor_code.hpp"
 #include "codegen/argument_block.hpp"
 #include "codegen/io_code.hpp"
 #include "codegen/kernel_source.hpp"
@@ -79,6 +80,7 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
                          std::size_t constants) {
   const std::vector<NodeId> pointers = withWorkspaces(pointersOf(pass), pass);
   const std::size_t arrays = pointers.size() - pass.kernel.workspaces.size();
+  const std::size_t further = furtherBuffers(pass, surroundings).size();
   std::string parameters = "const Packet packet";
   std::string passed = "packet";
   std::string ioMembers;
@@ -86,13 +88,20 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
   for (std::size_t k = 0; k < pointers.size(); ++k) {
     const std::string_view space = k < pass.fetched.size() ? "global const" : "global";
     const std::string_view type = storageCode(surroundings.flow[pointers[k]].type);
-    const bool mayAlias = writesInPlace(pass, surroundings) || sharesScratch(pointers[k], pass, surroundings.arrays);
+    const bool mayAlias =
+        further > 0 || writesInPlace(pass, surroundings) || sharesScratch(pointers[k], pass, surroundings.arrays);
     parameters += fmt::format(", {} Byte*{} memory{}", space, mayAlias ? "" : " restrict", k);
     passed += fmt::format(", memory{}", k);
-    const std::string name =
-        k < arrays ? fmt::format("array{}", k) : std::string(pass.kernel.workspaces[k - arrays].name);
+    const std::string name = k < arrays ? pointerName(k, surroundings.arrays.at(pointers[k]))
+                                        : std::string(pass.kernel.workspaces[k - arrays].name);
     ioMembers += fmt::format("  {} {}* {};\n", space, type, name);
     opened += fmt::format(", ({0} {1}*)(({0} uchar*)memory{2} + packet.offsets[{2}])", space, type, k);
+  }
+  for (std::size_t k = 0; k < further; ++k) {
+    parameters += fmt::format(", global Byte* further{}", k);
+    passed += fmt::format(", further{}", k);
+    ioMembers += fmt::format("  global void* further{};\n", k);
+    opened += fmt::format(", further{}", k);
   }
   for (std::size_t k = 0; k < constants; ++k) {
     ioMembers += fmt::format("  Work constant{};\n", k);
@@ -113,7 +122,8 @@ std::string declarations(const Pass& pass, const Surroundings& surroundings, con
   }
   return fmt::format("typedef struct {{\n{}}} Arguments;\n", members) +
          fmt::format("typedef struct {{\n  ulong groups, offsets[{}];\n{}{}}} Packet;\n",
-                     pointers.size() + (spilled ? 1 : 0), constantsMember, spilled ? "" : "  Arguments arguments;\n") +
+                     pointers.size() + further + (spilled ? 1 : 0), constantsMember,
+                     spilled ? "" : "  Arguments arguments;\n") +
          fmt::format("typedef struct {{\n  const Arguments* args;\n{}}} Io;\n", ioMembers) +
          fmt::format("#define PARAMETERS {}\n#define PASSED {}\n#define ARGUMENTS {}\n#define OPEN_IO {{{}}}\n",
                      parameters, passed, spilled ? "*spilled" : "packet.arguments", opened);
@@ -138,6 +148,7 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   for (const NodeId id : withWorkspaces(pointersOf(pass), pass)) {
     launch.buffers.push_back(surroundings.arrays.at(id).location);
   }
+  for (const Location& location : furtherBuffers(pass, surroundings)) launch.buffers.push_back(location);
 
   const std::size_t room = surroundings.device.maxArgumentBytes;
   const std::size_t forConstants = constantBytes(io.constants.size(), flow.working());
@@ -173,7 +184,7 @@ Launch buildLaunch(const Pass& pass, const Surroundings& surroundings, std::vect
   }
   for (const std::string_view file : io.routineFiles) source.include(kernelFile(file));
   source.append(declarations(pass, surroundings, block.members, spilled, io.constants.size()) + io.custom.prototypes() +
-                io.functions);
+                linkAccessors(pass, surroundings, launch) + io.functions);
   source.include(kernelFile(kernel.name));
   launch.source = std::move(source).text();
   io.custom.addUnits(launch);

@@ -15,6 +15,7 @@ struct Surroundings {
   const Arrays& arrays;
   const DeviceFacts& device;
   bool longIndices = false;
+  std::size_t inputs = 0;  ///< The further buffers of accessors follow them.
 };
 
 /// Puts together a pass's program and arguments. Arguments too large to pass by value become a table.

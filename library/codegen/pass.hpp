@@ -18,7 +18,8 @@ struct Decision;
 struct Array {
   Location location;
   Layout layout;
-  bool inPlace = false;  ///< It may share memory with an array that is read.
+  bool inPlace = false;         ///< It may share memory with an array that is read.
+  std::string_view accessor{};  ///< The text that alone reads or writes it, if there is one.
 };
 
 /// A reduction of what a store has at hand, as kernels/reduce/rider.cl has it.

@@ -13,7 +13,9 @@
 namespace clf {
 namespace {
 
-bool holdsQuads(const Layout& layout, const Shape& shape) {
+bool holdsQuads(const ElementCode& elements, std::size_t pointer, const Shape& shape) {
+  if (elements.hasAccessor(pointer)) return false;
+  const Layout& layout = elements.layout(pointer);
   const auto splitsQuads = [&](Dim dim) { return layout.shape[dim] > 1 && layout.strides[dim] % 4 != 0; };
   return layout.shape == shape && hasPackedRows(layout) && !isComplex(layout.type) && layout.type != Type::F16 &&
          layout.type != Type::I128 && std::ranges::none_of(std::array{Batch, Z, Y}, splitsQuads);
@@ -47,8 +49,7 @@ StoredQuads storedQuads(const Dataflow& flow, NodeId result, NodeId written) {
 }
 
 bool writesQuads(const ElementCode& elements, const Dataflow& flow, std::size_t pointer) {
-  const Layout& layout = elements.layout(pointer);
-  return holdsQuads(layout, layout.shape) &&
+  return holdsQuads(elements, pointer, elements.layout(pointer).shape) &&
          storedQuads(flow, elements.pass().kernel.result, elements.pointers()[pointer]) != StoredQuads::Scattered;
 }
 
@@ -74,7 +75,7 @@ void writeQuadLoad(ElementCode& elements, const Shape& shape, std::string& funct
   const Pass& pass = elements.pass();
   elements.beginFunction("void loadQuad(const Io* io, Position at, QuadPart* values)");
   for (std::size_t pointer = 0; pointer < pass.fetched.size(); ++pointer) {
-    if (holdsQuads(elements.layout(pointer), shape)) readQuad(elements, pointer, shape);
+    if (holdsQuads(elements, pointer, shape)) readQuad(elements, pointer, shape);
   }
   for (int k = 0; k < 4; ++k) {
     const std::string loaded = elements.value(pass.kernel.reads.front(), placeInQuad(shape, k));
@@ -144,8 +145,7 @@ void writeQuads(ElementCode& elements, const Dataflow& flow, const std::set<std:
   std::vector<std::size_t> storeReads;
   for (std::size_t pointer = 0; pointer < elements.pointers().size(); ++pointer) {
     const bool isFetched = pointer < elements.pass().fetched.size();
-    if (!(isFetched ? holdsQuads(elements.layout(pointer), read.shape) : writesQuads(elements, flow, pointer)))
-      continue;
+    if (!(isFetched ? holdsQuads(elements, pointer, read.shape) : writesQuads(elements, flow, pointer))) continue;
     misaligned += " | " + misalignment(elements, pointer);
     if (isFetched && touchedByStore.contains(pointer) && read.shape == flow[elements.pass().kernel.result].shape)
       storeReads.push_back(pointer);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "codegen/accessors.hpp"
+
 namespace clf {
 
 /// Which memory a kernel's pointer refers to.
@@ -87,6 +89,7 @@ struct Schedule {
   /// For each output: it overwrites its in-place input element by element, so if the two share memory at all, they
   /// must start at the same byte.
   std::vector<bool> overwritesDirectly;
+  Accessors accessors{};
 };
 
 }  // namespace clf

@@ -39,7 +39,9 @@ class ScratchAllocator {
 
 Array placeGiven(const Graph& graph, const Node& node, Schedule& schedule) {
   if (const auto* source = node.primitive.getIf<Source>()) {
-    return {{Location::Kind::Input, source->input}, graph.valueLayout(graph.inputs()[source->input])};
+    return {.location = {Location::Kind::Input, source->input},
+            .layout = graph.valueLayout(graph.inputs()[source->input]),
+            .accessor = source->input == 0 ? schedule.accessors.reader : std::string_view()};
   }
   schedule.tables.emplace_back();
   appendNumbers(schedule.tables.back(), *node.primitive.as<Table>().values, node.type);
@@ -96,8 +98,10 @@ Arrays placeArrays(const Graph& graph, const Dataflow& flow, std::span<const Pas
                    std::span<const NodeId> outputs, const LoopMemory& loops, Schedule& schedule) {
   Arrays arrays = loops.swapped;
   for (std::size_t output = 0; output < outputs.size(); ++output) {
-    arrays[outputs[output]] = {
-        {Location::Kind::Output, output}, graph.outputLayout(output), graph.outputs()[output].inPlaceOver.has_value()};
+    arrays[outputs[output]] = {{Location::Kind::Output, output},
+                               graph.outputLayout(output),
+                               graph.outputs()[output].inPlaceOver.has_value(),
+                               output == 0 ? schedule.accessors.writer : std::string_view()};
   }
   const std::vector<std::vector<NodeId>> used = arraysInUse(passes, loops);
   const std::map<NodeId, std::size_t> lastUser = lastUsers(used, loops);

@@ -53,6 +53,7 @@ class Planner final : Solving {
       if (!loops_.tryToWriteOutput(index, output) && !fusion_.tryToWrite(output)) output = copy(output);
     }
     Schedule schedule;
+    schedule.accessors = options_.accessors;
     for (std::size_t output = 0; output < outputs_.size(); ++output) {
       schedule.overwritesDirectly.push_back(protectInPlaceInput(output));
     }
@@ -65,7 +66,8 @@ class Planner final : Solving {
         decisions.emplace_back(*pass.decision).firstLaunch = schedule.launches.size();
       }
       std::vector<Launch>& launches = pass.prepares ? schedule.preparations : schedule.launches;
-      launches.push_back(buildLaunch(pass, {flow_, arrays, device_, options_.longIndices}, schedule.tables));
+      launches.push_back(
+          buildLaunch(pass, {flow_, arrays, device_, options_.longIndices, graph_.inputs().size()}, schedule.tables));
       launches.back().description = describePass(pass, graph_, flow_, arrays);
       launches.back().json = passJson(pass, flow_, arrays);
     }
@@ -198,7 +200,7 @@ class Planner final : Solving {
                                   ? followsSource(written.operands.front())
                                   : writer.storesWhereItLoads && std::ranges::all_of(writer.reads, followsSource) &&
                                         std::ranges::all_of(fromWriter.front().written, isStoredInPlace);
-    if (std::ranges::none_of(fromWriter.subspan(1), reads) && staysInPlace &&
+    if (std::ranges::none_of(fromWriter.subspan(1), reads) && staysInPlace && !options_.accessors.any() &&
         sameAddresses(graph_.valueLayout(value), graph_.outputLayout(output))) {
       return true;
     }

@@ -21,6 +21,7 @@ struct PlannerOptions {
   /// For tests: the kernels of arrays past 2^30 elements, on any array.
   bool longIndices = false;
   bool fusesChains = true;
+  Accessors accessors{};
 
   [[nodiscard]] bool forces(const Solver& solver) const;
   [[nodiscard]] bool forcesAny(const std::vector<Solver>& solvers) const;

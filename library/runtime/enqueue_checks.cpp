@@ -131,6 +131,10 @@ EnqueueChecks::EnqueueChecks(cl_context context, const Graph& graph, const Sched
     need.inPlaceOver = graph.outputs()[output].inPlaceOver;
     need.overwritesDirectly = schedule.overwritesDirectly.at(output);
   }
+  if (!schedule.accessors.any()) return;
+  inputs_.front().isOpaque = !schedule.accessors.reader.empty();
+  outputs_.front().isOpaque = !schedule.accessors.writer.empty();
+  inputs_.insert(inputs_.end(), Accessors::furtherBuffers, {.bytes = {}, .isOpaque = true});
 }
 
 void EnqueueChecks::check(const Transform& transform) const {
@@ -145,6 +149,10 @@ void EnqueueChecks::check(const Transform& transform) const {
 void EnqueueChecks::checkBuffers(const Transform& transform) const {
   boost::container::small_vector<Region, 16> regions;
   const auto add = [&](Role role, const clfilterBuffer& buffer, const BufferNeed& need) {
+    if (need.isOpaque) {
+      if (buffer.memory != nullptr) checkKind(role, buffer.memory, context_);
+      return;
+    }
     const Region region = checkedRegion(role, buffer, need, context_);
     if (role.kind != Role::Input) {
       for (const Region& earlier : regions) checkApart(region, need, earlier);

@@ -18,6 +18,7 @@ struct BufferNeed {
   std::optional<Layout> layout{};  ///< The scratch has none.
   std::optional<std::size_t> inPlaceOver{};
   bool overwritesDirectly = false;
+  bool isOpaque = false;  ///< Only an accessor knows what it needs.
 };
 
 /// What a schedule asks of an enqueue's buffers and events.

@@ -13,6 +13,9 @@ endif()
 if(TARGET clfilter_mpi)
   list(APPEND checks mpi)
 endif()
+if(TARGET clfilter_clfft)
+  list(APPEND checks clfft)
+endif()
 
 set(caches ${PROJECT_BINARY_DIR}/tests/caches)
 set(environment

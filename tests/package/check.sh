@@ -75,7 +75,7 @@ case $1 in
     repository=$consumer/clfilter.git
     git init --quiet --bare --initial-branch=main "$repository"
     git=(git -C "$checkout" --git-dir="$repository" --work-tree=. -c user.name=test -c user.email=test@localhost)
-    "${git[@]}" add CMakeLists.txt LICENSE README.md client cmake docs include kernels library tests
+    "${git[@]}" add CMakeLists.txt LICENSE README.md bindings client cmake docs include kernels library tests
     "${git[@]}" commit --quiet --no-gpg-sign --message=test
     with_cmake -DREPOSITORY="file://$repository" -DCMAKE_UNITY_BUILD=ON
     ;;
@@ -86,6 +86,18 @@ case $1 in
     "$consumer/build/consumer"
     [[ $(PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig:${PKG_CONFIG_PATH:-} pkg-config --libs clfilter_mpi) == *_mpi* ]]
     if [[ -e $prefix/$LIBDIR/libclfilter_mpi.so ]]; then check_exports libclfilter_mpi mpi.h; fi
+    ;;
+  clfft)
+    own=$prefix/$LIBDIR/clfilter/clfft
+    test -z "$(find "$prefix" -name '*clFFT*' -not -path "$own/*")"
+    "$CMAKE" -S "$here/clfft_consumer" -B "$consumer/build" -DCMAKE_PREFIX_PATH="$own"
+    "$CMAKE" --build "$consumer/build"
+    { echo "$CFLAGS" && PKG_CONFIG_PATH=$own/lib/pkgconfig pkg-config --cflags --libs clFFT; } |
+      xargs "$CC" -o "$consumer/build/other" "$here/clfft_consumer/main.c"
+    for program in "$consumer"/build/{consumer,other}; do
+      ldd "$program" | grep -F "libclFFT.so.2 => $own/"
+      "$program"
+    done
     ;;
   client)
     env -u LD_LIBRARY_PATH "$prefix/$BINDIR/clfilter" filters | grep gaussian
