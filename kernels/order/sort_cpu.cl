@@ -1,7 +1,9 @@
-// A work-item sorts 16 pieces at once, one in each lane of its vectors, by Batcher's odd-even merges.
+// A work-item sorts 16 pieces at once, one in each lane of its vectors, by a bitonic network. Each pass over the
+// rows takes eight of them through three of its levels, in registers.
 //
 // Parameters
 //   LONGEST_PIECE  The room for a piece, a multiple of 16.
+//   WIRE_LANES     The items that fill a register.
 //   CROSSES_ROWS   AXIS is b, z or y.
 
 #include "order/sort_lanes.cl"
@@ -9,15 +11,28 @@
 // The rows of a line lie too far apart for the processor to foresee.
 #define SORT_ROWS_AHEAD 12
 
-INLINE void orderInLanes(SortItem* first, SortItem* second) {
+#define SORT_WIRES 8
+#define EACH_WIRE(wire) UNROLL for (int wire = 0; wire < SORT_WIRES; ++wire)
+
 #if IS_PAIR
-  for (int lane = 0; lane < SORT_LANES; ++lane) orderItems(first + lane, second + lane);
+typedef SortItem SortWire;
+#define orderWires orderItems
 #else
-  ItemLanes a = ITEMS_AT(private, first), b = ITEMS_AT(private, second);
-  orderItemLanes(&a, &b);
-  ITEMS_AT(private, first) = a, ITEMS_AT(private, second) = b;
-#endif
+typedef JOIN(SORT_ITEM, WIRE_LANES) __attribute__((may_alias)) SortWire;
+
+INLINE void orderWires(SortWire* first, SortWire* second) {
+  const SortWire a = *first, b = *second;
+  *first = b < a ? b : a;
+  *second = b < a ? a : b;
 }
+
+// The perfect shuffle: a0 b0 a1 b1 and so on.
+INLINE void zipItemLanes(ItemLanes* first, ItemLanes* second) {
+  const ItemLanes a = *first, b = *second;
+  *first = (ItemLanes)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7);
+  *second = (ItemLanes)(a.s8, b.s8, a.s9, b.s9, a.sa, b.sa, a.sb, b.sb, a.sc, b.sc, a.sd, b.sd, a.se, b.se, a.sf, b.sf);
+}
+#endif
 
 // Swaps the rows and lanes of a square block.
 INLINE void transposeItems(SortItem* block) {
@@ -49,28 +64,59 @@ INLINE void loadItemLanes(const Io* io, const LinePiece* piece, int first, SortI
   }
 }
 
-// The first `stretch` rows are sorted, and so are the others, which are no more than those.
-INLINE void mergeInLanes(SortItem* rows, int stretch, int count) {
-  for (int gap = stretch; gap > 0; gap /= 2) {
-    SortItem* const from = rows + (gap < stretch ? gap * SORT_LANES : 0);
-    const int end = count - (gap < stretch ? 2 * gap : gap);
-    for (int k = 0; k < end; ++k, k += k & gap) orderInLanes(from + k * SORT_LANES, from + (k + gap) * SORT_LANES);
+// Sorts each set of `size` wires that is bitonic, or else whose two halves are sorted.
+INLINE void mergeWires(SortWire* wires, const int size, const bool hasSortedHalves) {
+  UNROLL for (int gap = SORT_WIRES / 2; gap > 0; gap /= 2) {
+    EACH_WIRE(wire) {
+      const int other = wire ^ (hasSortedHalves && 2 * gap == size ? size - 1 : gap);
+      if (gap < size && wire < other) orderWires(&wires[wire], &wires[other]);
+    }
   }
 }
 
-// Each merge comes as early as it can, while its rows are still in the cache.
-INLINE void sortInLanes(SortItem* rows, int count) {
-  for (int done = 2; done < count + 2; done += 2) {
-    for (int stretch = 1; done >= count ? stretch < count : (done & (2 * stretch - 1)) == 0; stretch *= 2) {
-      const int end = min(done, count), first = (end - 1) & -(2 * stretch);
-      if (end - first > stretch) mergeInLanes(rows + first * SORT_LANES, stretch, end - first);
+typedef enum { SORTS_EIGHT, BEGINS_MERGE, CONTINUES_MERGE } SortPass;
+
+// Takes rows that lie `gap` apart, from `first` to `end`. Row `count` is the last of all, and stands for all later
+// ones.
+INLINE void passOverRows(SortItem* rows, Index first, Index end, Index gap, Index count, const SortPass pass) {
+  ROLLED for (Index row = first; row < end; ++row, row += (row & gap) * (SORT_WIRES - 1)) {
+    SortWire* at[SORT_WIRES];
+    EACH_WIRE(wire) {
+      const Index own = (pass == BEGINS_MERGE && wire >= SORT_WIRES / 2 ? row ^ (gap - 1) : row) + wire * gap;
+      at[wire] = (SortWire*)(rows + (own < count ? own : count) * SORT_LANES);
+    }
+    LOOP_HINT("clang loop vectorize(disable) unroll_count(2)")
+    for (int part = 0; part < SORT_LANES / WIRE_LANES; ++part) {
+      SortWire wires[SORT_WIRES];
+      EACH_WIRE(wire) wires[wire] = at[wire][part];
+      if (pass == SORTS_EIGHT) mergeWires(wires, 2, true), mergeWires(wires, 4, true);
+      mergeWires(wires, SORT_WIRES, pass != CONTINUES_MERGE);
+      EACH_WIRE(wire) at[wire][part] = wires[wire];
+    }
+  }
+}
+
+// Each merge comes as early as it can, while its rows are still in the cache. Its last pass may repeat levels.
+INLINE void sortInLanes(SortItem* rows, Index count) {
+  EACH_SORT_LANE(lane) rows[count * SORT_LANES + lane] = LAST_ITEM;
+  passOverRows(rows, 0, count, 1, count, SORTS_EIGHT);
+  for (Index done = 2 * SORT_WIRES; done < count + 2 * SORT_WIRES; done += 2 * SORT_WIRES) {
+    for (Index stretch = SORT_WIRES; done >= count ? stretch < count : (done & (2 * stretch - 1)) == 0; stretch *= 2) {
+      const Index end = done < count ? done : count, first = (end - 1) & -(2 * stretch);
+      if (end - first <= stretch) continue;
+      Index gap = 2 * stretch / SORT_WIRES;
+      passOverRows(rows, first, end, gap, count, BEGINS_MERGE);
+      while (gap > 1) {
+        gap = (gap + SORT_WIRES - 1) / SORT_WIRES;
+        passOverRows(rows, first, end, gap, count, CONTINUES_MERGE);
+      }
     }
   }
 }
 
 CPU_KERNEL(sort_cpu) {
   OPEN;
-  SortItem rows[LONGEST_PIECE * SORT_LANES] __attribute__((aligned(128)));
+  SortItem rows[(LONGEST_PIECE + 1) * SORT_LANES] __attribute__((aligned(128)));
   LinePiece pieces[SORT_LANES];
   ROLLED for (int lane = 0; lane < SORT_LANES; ++lane) {
     pieces[lane] = nthLinePiece(&args, group * SORT_LANES + lane);

@@ -14,19 +14,6 @@ typedef struct __attribute__((packed, may_alias)) {
 } UnalignedItems;
 #define ITEMS_AT(space, pointer) (((space UnalignedItems*)(pointer))->lanes)
 
-INLINE void orderItemLanes(ItemLanes* first, ItemLanes* second) {
-  const ItemLanes a = *first, b = *second;
-  *first = b < a ? b : a;
-  *second = b < a ? a : b;
-}
-
-// The perfect shuffle: a0 b0 a1 b1 and so on.
-INLINE void zipItemLanes(ItemLanes* first, ItemLanes* second) {
-  const ItemLanes a = *first, b = *second;
-  *first = (ItemLanes)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7);
-  *second = (ItemLanes)(a.s8, b.s8, a.s9, b.s9, a.sa, b.sa, a.sb, b.sb, a.sc, b.sc, a.sd, b.sd, a.se, b.se, a.sf, b.sf);
-}
-
 #endif
 
 // Items `first` and on of a piece, as far as it has them.

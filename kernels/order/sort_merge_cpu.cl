@@ -1,12 +1,9 @@
-// A work-item makes one piece of the merger of two sorted stretches, a vector at a time. It holds a sorted vector,
-// takes the next from the stretch whose next item is less, and emits the lower half of the two. The items are no pairs.
+// A work-item makes one piece of the merger of two sorted stretches, two vectors at a time. It lays the next items of
+// one stretch against those of the other in reverse. The lesser of each two are the next of the merger, as a bitonic
+// sequence. The items are no pairs.
 
 #include "order/sort_lanes.cl"
 #include "order/sort_stretches.cl"
-
-INLINE SortItem itemBefore(const StretchPair* pair, Index at, Index end) {
-  return at < end ? pair->items[at] : LAST_ITEM;
-}
 
 INLINE void fetchItemLanes(const StretchPair* pair, Index first, Index end, ItemLanes* lanes) {
   if (first + SORT_LANES <= end) {
@@ -14,8 +11,41 @@ INLINE void fetchItemLanes(const StretchPair* pair, Index first, Index end, Item
     return;
   }
   SortItem padded[SORT_LANES];
-  ROLLED for (int j = 0; j < SORT_LANES; ++j) padded[j] = itemBefore(pair, first + j, end);
+  ROLLED for (int j = 0; j < SORT_LANES; ++j) padded[j] = first + j < end ? pair->items[first + j] : LAST_ITEM;
   *lanes = ITEMS_AT(private, padded);
+}
+
+// Counts in each lane whether it keeps its item.
+INLINE void keepLesser(ItemLanes* items, const ItemLanes* others, ItemLanes* kept) {
+  const ItemLanes own = *items, other = others->sfedcba9876543210;
+  *items = other < own ? other : own;
+  *kept += *items == own ? (ItemLanes)1 : (ItemLanes)0;
+}
+
+// The perfect shuffle of sets of four lanes, and that within each two such sets. Both are quicker than a whole one.
+INLINE void zipFours(ItemLanes* items) {
+  const ItemLanes a = items[0], b = items[1];
+  items[0] = (ItemLanes)(a.s0123, b.s0123, a.s4567, b.s4567);
+  items[1] = (ItemLanes)(a.s89ab, b.s89ab, a.scdef, b.scdef);
+}
+
+INLINE void zipWithinFours(ItemLanes* items) {
+  const ItemLanes a = items[0], b = items[1];
+  items[0] =
+      (ItemLanes)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, a.s8, b.s8, a.s9, b.s9, a.sc, b.sc, a.sd, b.sd);
+  items[1] =
+      (ItemLanes)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7, a.sa, b.sa, a.sb, b.sb, a.se, b.se, a.sf, b.sf);
+}
+
+// Stone's form of the bitonic merge, in which each level is followed by a shuffle.
+INLINE void sortBitonicLanes(ItemLanes* items) {
+  UNROLL for (int level = 0; level < 5; ++level) {
+    const ItemLanes a = items[0], b = items[1];
+    items[0] = b < a ? b : a;
+    items[1] = b < a ? a : b;
+    if (level >= 2) zipWithinFours(items);
+    if (level < 2 || level == 4) zipFours(items);
+  }
 }
 
 CPU_KERNEL(sort_merge_cpu) {
@@ -23,23 +53,22 @@ CPU_KERNEL(sort_merge_cpu) {
   const LinePiece piece = nthLinePiece(&args, group);
   const StretchPair pair = stretchesOf(io, &piece);
   Index left = splitOfStretches(&pair, pair.taken), right = pair.middle + pair.taken - left;
-  ItemLanes held, next;
-  fetchItemLanes(&pair, left, pair.middle, &held);
-  left += SORT_LANES;
-  bool takesRight = true;
-  for (Index k = 0; k < piece.count; k += SORT_LANES) {
-    fetchItemLanes(&pair, takesRight ? right : left, takesRight ? pair.end : pair.middle, &next);
-    left += !takesRight * SORT_LANES, right += takesRight * SORT_LANES;
-    takesRight = itemBefore(&pair, right, pair.end) < itemBefore(&pair, left, pair.middle);
-
-    // Stone's form of the bitonic merge, in which all steps are alike.
-    next = next.sfedcba9876543210;
-    UNROLL for (int gap = SORT_LANES; gap > 0; gap /= 2) {
-      orderItemLanes(&next, &held);
-      zipItemLanes(&next, &held);
+  for (Index k = 0; k < piece.count; k += 2 * SORT_LANES) {
+    ItemLanes items[2], others[2];
+    UNROLL for (int j = 0; j < 2; ++j) {
+      fetchItemLanes(&pair, left + j * SORT_LANES, pair.middle, &items[j]);
+      fetchItemLanes(&pair, right + j * SORT_LANES, pair.end, &others[1 - j]);
     }
-    SortItem lower[SORT_LANES];
-    ITEMS_AT(private, lower) = next;
-    emitItemLanes(io, &piece, k, lower);
+    ItemLanes kept = 0;
+    UNROLL for (int j = 0; j < 2; ++j) keepLesser(&items[j], &others[j], &kept);
+    kept.lo += kept.hi, kept.lo.lo += kept.lo.hi, kept.s01 += kept.s23;
+    const Index fromLeft = kept.s0 + kept.s1;
+    left += fromLeft, right += 2 * SORT_LANES - fromLeft;
+    sortBitonicLanes(items);
+    UNROLL for (int j = 0; j < 2; ++j) {
+      SortItem merged[SORT_LANES];
+      ITEMS_AT(private, merged) = items[j];
+      emitItemLanes(io, &piece, k + j * SORT_LANES, merged);
+    }
   }
 }

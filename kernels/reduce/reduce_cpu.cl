@@ -2,8 +2,9 @@
 // vectorise.
 //
 // Parameters
-//   LANES  A bound on the elements of a tile.
-//   AHEAD  So many elements ahead are prefetched, unless it is 0.
+//   LANES      A bound on the elements of a tile.
+//   AHEAD      So many elements ahead are prefetched, unless it is 0.
+//   [SCREENS]  Given if all lanes seek one minimum of long integers whose upper halves are much the cheaper to load.
 
 #include "common/loop_hints.cl"
 #include "reduce/accumulator.cl"
@@ -12,6 +13,7 @@ typedef struct {
   Sample total[TERMS][LANES], compensation[TERMS][LANES];
   COUNT_TYPE count[LANES];
   int exponent[LANES];
+  long leastUpperHalf;
 } LaneAccumulators;
 
 INLINE void getLane(const LaneAccumulators* lanes, Index lane, Accumulator* accumulator) {
@@ -36,7 +38,11 @@ INLINE void mergeLanes(LaneAccumulators* lanes, Index lane, Index other) {
 }
 
 // The sums' long chains keep the processor from reading far ahead, so a block of lanes first asks for a later block.
+#ifdef SCREENS
+#define LANE_BLOCK 128
+#else
 #define LANE_BLOCK (AHEAD > 0 ? 64 : LANES)
+#endif
 
 INLINE void prefetchBlock(const Io* io, Position at, Index first) {
   UNROLL for (int k = 0; k < RUN; ++k) {
@@ -46,12 +52,41 @@ INLINE void prefetchBlock(const Io* io, Position at, Index first) {
   }
 }
 
+#ifdef SCREENS
+#ifdef IN_128_BITS
+typedef long UpperHalf;
+#define UPPER_HALF(sample) (long)(sample).y
+#else
+typedef int UpperHalf;
+#define UPPER_HALF(sample) (int)((sample) >> 32)
+#endif
+
+// Whether a block can hold the minimum. After the first few, hardly any does.
+INLINE bool passesScreen(const Io* io, LaneAccumulators* lanes, Position at, Index first, Index end, const int size) {
+  const UpperHalf none = UPPER_HALF(NEUTRAL);
+  UpperHalf least = none;
+  VECTORISED for (Index lane = first; lane < end; ++lane) {
+    EACH_OF(size) {
+      const Position element = along(positionInRow(at.b, at.z, at.y, at.i + lane, 1), runStep(io), k);
+      const UpperHalf loaded = UPPER_HALF(load(io, element)), upper = load1(io, element) != 0 ? loaded : none;
+      least = LESSER(upper, least);
+    }
+  }
+  if (least > lanes->leastUpperHalf) return false;
+  lanes->leastUpperHalf = least;
+  return true;
+}
+#endif
+
 INLINE void addTiles(const Io* io, LaneAccumulators* lanes, Position at, Index pixels, const int size,
                      const bool scales) {
   const Index count = pixels * SOURCE_CHANNELS;
   ROLLED for (Index first = 0; first < count; first += LANE_BLOCK) {
     if (AHEAD > 0 && size == RUN && first + AHEAD < count) prefetchBlock(io, at, first + AHEAD);
     const Index end = LESSER(first + LANE_BLOCK, count);
+#ifdef SCREENS
+    if (!passesScreen(io, lanes, at, first, end, size)) continue;
+#endif
     VECTORISED for (Index lane = first; lane < end; ++lane) {
       Accumulator accumulator;
       getLane(lanes, lane, &accumulator);
@@ -65,6 +100,7 @@ INLINE void addTiles(const Io* io, LaneAccumulators* lanes, Position at, Index p
 INLINE void walkLanes(const Io* io, const Walk* walk, LaneAccumulators* lanes, Index pixels, const bool scales) {
   Accumulator empty;
   clear(&empty);
+  lanes->leastUpperHalf = LONG_MAX;
   for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) setLane(lanes, lane, &empty);
 
   Position start = walk->first;

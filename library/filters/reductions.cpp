@@ -79,21 +79,39 @@ Formula flatIndexOf(const Formula& array, const Reduction& reduction) {
   return index.value();
 }
 
-/// One minimum, of whole numbers that hold a value's order above its index. The rewrite for exact integers gives them
-/// a type. A second pass that looked for the extreme might miss it, since other tiles may round the values otherwise.
-NodeId placeOfLeast(const Call& call, const Reduction& reduction, const Formula& value, NodeId mask) {
-  Dataflow& flow = call.flow;
-  Formula order = value;
-  if (!isInteger(flow[call.input()].type)) {
-    const Type type = isDouble(flow.working()) ? Type::I64 : Type::I32;
-    order = {flow, flow.add(Routine{"signed_order", "signedOrderOf"}, {value.node()}, type, call.shape())};
-    if (reduction.skipsNan) mask = (Formula(flow, mask) && !isnan(value)).node();
+NodeId addKeyRoutine(Dataflow& flow, std::string_view function, const std::vector<NodeId>& operands, Type type) {
+  return flow.add(Routine{"place_keys", function}, operands, type, flow[operands.front()].shape);
+}
+
+/// As kernels/order/place_keys.cl describes.
+NodeId orderOf(Dataflow& flow, NodeId input, bool falls) {
+  const Type from = flow[input].type;
+  if (!isInteger(from)) {
+    const Formula value(flow, flow.real(input));
+    return addKeyRoutine(flow, "signedOrderOf", {(falls ? -value : value).node()},
+                         isDouble(flow.working()) ? Type::I64 : Type::I32);
   }
+  const Type type = isLongInteger(from) ? Type::I64 : Type::I32;
+  const NodeId rising = from == Type::U32   ? addKeyRoutine(flow, "orderOfUint", {input}, type)
+                        : from == Type::U64 ? addKeyRoutine(flow, "orderOfUlong", {input}, type)
+                                            : flow.convert(input, type);
+  return falls ? addKeyRoutine(flow, "reversedOrder", {rising}, type) : rising;
+}
+
+/// One minimum of keys. A second pass that looked for the extreme might miss it, since other tiles may round the values
+/// otherwise.
+NodeId placeOfExtreme(const Call& call, const Reduction& reduction, bool isGreatest, NodeId mask) {
+  Dataflow& flow = call.flow;
+  const Formula value(flow, flow.real(call.input()));
+  if (reduction.skipsNan && !isInteger(flow[call.input()].type)) mask = (Formula(flow, mask) && !isnan(value)).node();
+  const NodeId order = orderOf(flow, call.input(), isGreatest);
   const std::int64_t count = call.shape().elements() / reducedShape(call, reduction).elements();
-  const double places = count <= std::int64_t{1} << 31 ? 0x1p31 : static_cast<double>(maxElements);
-  const Formula key = order * places + flatIndexOf(value, reduction);
-  const Formula least(flow, reduce(call, {reduction.axes}, Statistic::Min, key.node(), mask));
-  return flow.convert(select(isnan(least), -1, least % places).node(), Type::I64);
+  const bool isWide = flow[order].type == Type::I64 || count > std::numeric_limits<std::int32_t>::max();
+  const NodeId index = flow.convert(flatIndexOf(value, reduction).node(), isWide ? Type::I64 : Type::I32);
+  const NodeId key = addKeyRoutine(flow, isWide ? "widePlaceKey" : "placeKey",
+                                   {order, flow.broadcastTo(index, call.shape())}, isWide ? Type::I128 : Type::I64);
+  const NodeId least = reduce(call, {reduction.axes}, Statistic::Min, key, mask);
+  return addKeyRoutine(flow, isWide ? "placeOfWideKey" : "placeOfKey", {least}, Type::I64);
 }
 
 NodeId lowerReduce(const Call& call) {
@@ -105,9 +123,8 @@ NodeId lowerReduce(const Call& call) {
     reject("op={} needs real values; complex ones have only a sum and a mean", op);
   }
   const NodeId mask = readMask(call);
+  if (op == "argmin" || op == "argmax") return placeOfExtreme(call, reduction, op == "argmax", mask);
   const NodeId values = complex ? flow.complex(call.input()) : flow.real(call.input());
-  if (op == "argmin") return placeOfLeast(call, reduction, {flow, values}, mask);
-  if (op == "argmax") return placeOfLeast(call, reduction, -Formula(flow, values), mask);
   if (op != "std" && op != "var") return reduce(call, reduction, call.parameters.choice<Statistic>("op"), values, mask);
   const Formula deviation = deviationOf(call, reduction, values, mask);
   return (op == "var" ? deviation * deviation : deviation).node();

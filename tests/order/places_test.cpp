@@ -1,8 +1,11 @@
 // The reductions var, argmin and argmax.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <clfilter/tiled.hpp>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "support/accuracy.hpp"
@@ -60,12 +63,41 @@ TEST(ExtremePlaces, OfDoublesMergeAcrossTilesUnderAMask) {
   EXPECT_THAT(inSmallTiles(job).values, ElementsAre(150 * 100 + 9));
 }
 
+TEST(ExtremePlaces, AreMinusOneWhereNoTileHasAnElement) {
+  if (rounds() == 1) GTEST_SKIP() << "needs 2 rounds";
+  for (const reference::Type type : {reference::F32, testDevice().hasDouble() ? reference::F64 : reference::F16}) {
+    const Job job{"reduce op=argmin nan=skip | convert type=i32", {{Array(Dims({300, 200}), std::nan("")), {type}}}};
+    EXPECT_THAT(inSmallTiles(job).values, ElementsAre(-1));
+  }
+}
+
 TEST(ExtremePlaces, AreExactPastTheIntegersOfSinglePrecision) {
   if (rounds() == 1) GTEST_SKIP() << "needs 2 rounds";
   const Job job{"in0,in1 | expr f='a * b' | reduce op=argmax | convert type=i32",
                 {{reference::tabulate(Dims({4201, 1}), [](const auto& at) { return at[2] >= 4200 ? 1.0 : 0.0; })},
                  {reference::tabulate(Dims({1, 4100}), [](const auto& at) { return at[3] >= 77 ? 1.0 : 0.0; })}}};
   EXPECT_THAT(run(job).outputs[0].values, ElementsAre(4200 * 4100 + 77));
+}
+
+TEST(ExtremePlaces, FindTheFirstInLongRowsOfEveryType) {
+  if (rounds() == 1) GTEST_SKIP() << "needs 2 rounds";
+  Random random;
+  for (const reference::Type type : reference::realTypes) {
+    if (type == reference::F64 && !testDevice().hasDouble()) continue;
+    Array rows = random.array(Dims({3, 5000}), type), mask(rows.dims, 1);
+    const auto row = std::span(rows.values).subspan(0, 5000), next = std::span(rows.values).subspan(5000, 5000);
+    // The second row has many ties, and the third no element.
+    for (double& value : next) value = row[static_cast<std::size_t>(random.integer(0, 300))];
+    std::fill(mask.values.begin() + 10000, mask.values.end(), 0);
+    const auto places = [&](std::string_view op) {
+      const std::string pipeline = fmt::format("in0,in1 | reduce op={} axes=x | convert type=i32", op);
+      return run({pipeline, {{rows, {type}}, {mask, {reference::U8}}}}).outputs[0].values;
+    };
+    EXPECT_THAT(places("argmin"), ElementsAre(std::ranges::min_element(row) - row.begin(),
+                                              std::ranges::min_element(next) - next.begin(), -1));
+    EXPECT_THAT(places("argmax"), ElementsAre(std::ranges::max_element(row) - row.begin(),
+                                              std::ranges::max_element(next) - next.begin(), -1));
+  }
 }
 
 TEST(Variance, IsAccurateFarFromZero) {

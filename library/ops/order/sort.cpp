@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <string>
 #include <utility>
@@ -87,7 +88,12 @@ Answer sortCpu(const Problem& problem) {
   pieces.pieceLength = divideUp(pieces.length, divideUp(pieces.length, longest));
   Kernel first = pieces.kernel("sort_cpu");
   Kernel merge = pieces.kernel(sortItemType(problem) == Type::I128 ? "sort_merge" : "sort_merge_cpu");
-  first.defines.insert(first.defines.end(), {{"LONGEST_PIECE", longest}, {"CROSSES_ROWS", pieces.axis < X}});
+  const auto inRegister =
+      static_cast<std::int64_t>(std::bit_floor(problem.device.vectorBytes)) / sortItemBytes(problem);
+  const std::int64_t wireLanes =
+      sortItemType(problem) == Type::I128 ? 1 : std::clamp<std::int64_t>(inRegister, 2, lanes);
+  first.defines.insert(first.defines.end(),
+                       {{"LONGEST_PIECE", longest}, {"WIRE_LANES", wireLanes}, {"CROSSES_ROWS", pieces.axis < X}});
   first.groups = divideUp(pieces.allPieces(), lanes);
   merge.groups = pieces.allPieces();
   first.longIndex = merge.longIndex = true;

@@ -37,6 +37,14 @@ double neutralOf(Statistic statistic) {
   return statistic == Statistic::Sum ? 0 : statistic == Statistic::Min ? infinity : -infinity;
 }
 
+/// Whether the elements of a row compete as the keys of argmin do, which a routine puts together from two halves.
+bool seeksLeastKey(const Problem& problem) {
+  const Reduce& reduce = problem.as<Reduce>();
+  const Node& keys = problem.site().operand();
+  return reduce.statistic == Statistic::Min && reduce.axes[X] && keys.shape[Channel] == 1 &&
+         keys.primitive.is<Routine>() && (keys.type == Type::I64 || keys.type == Type::I128);
+}
+
 /// Makes the kernels of one problem, which must agree on the accumulator of kernels/reduce/accumulator.cl.
 class Accumulators {
  public:
@@ -139,6 +147,7 @@ Answer reduceCpu(const Problem& problem) {
   Kernel kernel = itemGroups.kernel("reduce_cpu", 8);
   const std::int64_t ahead = problem.as<Reduce>().axes[X] ? problem.setting("ahead", {0, 256}) : 0;
   kernel.defines.insert(kernel.defines.end(), {{"LANES", lanes}, {"AHEAD", ahead}});
+  if (seeksLeastKey(problem)) kernel.defines.emplace_back("SCREENS", 1);
 
   const auto width = static_cast<double>(std::min(pixels, source[X]) * source[Channel]);
   const double overhead = 8 / width + 128 / (width * static_cast<double>(itemGroups.steps()));
