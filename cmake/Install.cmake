@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS clfilter EXPORT clfilterTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/clfilter TYPE INCLUDE PATTERN "mpi*.h" EXCLUDE)
+install(DIRECTORY include/clfilter TYPE INCLUDE PATTERN "mpi*" EXCLUDE)
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES LICENSE README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
@@ -31,7 +31,8 @@ install(FILES ${PROJECT_BINARY_DIR}/package/clfilter.pc DESTINATION ${CMAKE_INST
 
 if(TARGET clfilter_mpi)
   install(TARGETS clfilter_mpi EXPORT clfilterTargets)
-  install(FILES include/clfilter/mpi.h include/clfilter/mpi_types.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clfilter)
+  install(FILES include/clfilter/mpi.h include/clfilter/mpi.hpp include/clfilter/mpi_types.h
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clfilter)
   configure_file(cmake/clfilter_mpi.pc.in package/clfilter_mpi.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/package/clfilter_mpi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()

@@ -6,6 +6,8 @@
 
 #define CLFILTER_MPI_FAILED 100 /* a status: a call of MPI failed, and the communicator's error handler returned */
 
+typedef struct clfilterMpiPlan_* clfilterMpiPlan;
+
 /* `count` slices of an array along the run's axis, from `start` on. `data` is host memory: the address of the first
  * slice's element 0. The strides are those of the plan's layout, except that dimensions slower than the axis follow the
  * slab without gaps. With a count of 0 the rest is ignored. It is passed in arrays, so it never grows. */

@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "base/error.hpp"
 #include "runtime/last_error.hpp"
 
 namespace clf {
@@ -13,7 +12,19 @@ void together(Transport& transport, const std::function<void()>& step) {
   const auto failed = static_cast<int>(lowest);
   if (failed == transport.ranks()) return;
   const auto status = static_cast<Status>(broadcastValue(transport, own, failed));
-  fail(status, "rank {}: {}", failed, broadcastList(transport, std::string(lastError()), failed));
+  const std::string message = broadcastList(transport, std::string(lastError()), failed);
+  throw SharedError(status, fmt::format("rank {}: {}", failed, message));
+}
+
+void withAlarm(Transport& transport, const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const SharedError&) {
+    throw;
+  } catch (...) {
+    const auto status = static_cast<Status>(recordFailure());
+    transport.abandon(status, lastError());
+  }
 }
 
 }  // namespace clf

@@ -6,14 +6,15 @@
 
 namespace clf {
 
-std::size_t fingerprintOf(const Graph& graph, Dim axis) {
+std::size_t fingerprintOf(const Graph& graph, std::span<const Dim> axes) {
   std::size_t hash = 0;
   const auto mix = [&](const auto&... parts) { (boost::hash_combine(hash, parts), ...); };
   const auto mixLayout = [&](const Layout& layout) {
     mix(layout.type, layout.shape.rank, layout.shape.extents, layout.strides, layout.white, layout.alpha,
         layout.rescale);
   };
-  mix(axis, graph.doublePrecisionAsked());
+  for (const Dim axis : axes) mix(axis);
+  mix(graph.doublePrecisionAsked());
   for (const NamedNumber& constant : graph.constants().all())
     mix(constant.name, std::bit_cast<std::uint64_t>(constant.value));
   for (ValueId value = 0; value < graph.valueCount(); ++value) {

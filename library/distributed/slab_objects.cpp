@@ -28,20 +28,16 @@ std::vector<Entry> joinedLists(Transport& transport, const std::vector<Entry>& o
   return all;
 }
 
-HostArray hostArrayOf(const Slab& slab) { return {slab.view.layout, slab.view.data}; }
-
-HeldSlices heldSlicesOf(const Slab& slab) {
-  return {hostArrayOf(slab), hostArrayOf(slab), slab.axis, slab.slices.begin};
-}
+HeldSlices heldSlicesOf(const Slab& slab) { return {slab.array(), slab.array(), slab.axis, slab.slices.begin}; }
 
 /// One rank's part in a run in steps. It holds a slab of each mask and of its labels, and all of each list.
 class SlabObjects {
  public:
-  SlabObjects(Transport& transport, const SlabRun& run, const Divisions& given, const ObjectSteps& steps)
+  SlabObjects(Transport& transport, const SlabRun& run, std::span<const Placement> given, const ObjectSteps& steps)
       : transport_(transport), run_(run), steps_(steps), budget_(run.budget) {
     together(transport, [&] {
       for (const Layout& layout : steps.held) {
-        divisions_.push_back(divideLikeAnInput(run, given.inputs, layout.shape[run.axis], transport.ranks()));
+        divisions_.push_back(placeLike(given, layout, run.axis).held);
       }
       for (const ObjectSteps::Step& step : steps.steps) {
         if (!step.node.primitive.is<Coordinates>()) continue;
@@ -94,7 +90,7 @@ class SlabObjects {
   std::int64_t labelOwnTiles(const ObjectSteps::Step& step) {
     const Slab &mask = slabs_[step.mask], &labels = slabs_[step.result];
     const Recipe recipe = labellingOfTiles(run_.recipe, step.node, mask.view.layout.shape);
-    HostRun run{recipe, {hostArrayOf(mask)}, {hostArrayOf(labels)}, run_.devices, budget_, {}, run_.profile};
+    HostRun run{recipe, {mask.array()}, {labels.array()}, run_.devices, budget_, {}, run_.profile};
     dropUnfitDevices(run.devices, recipe.graph);
     const Course course = chooseCourse(run);
     if (!course.fits()) refuseCourse(run, course);
@@ -173,7 +169,7 @@ class SlabObjects {
 
 }  // namespace
 
-bool runObjectsOnSlabs(Transport& transport, const SlabRun& run, const Divisions& divisions) {
+bool runObjectsOnSlabs(Transport& transport, const SlabRun& run, std::span<const Placement> given) {
   const auto isShared = [&](const Site& site) {
     if (const auto* distance = site.node.primitive.getIf<Distance>()) {
       return distance->axes.front().dim <= run.axis && run.axis <= X;
@@ -183,7 +179,7 @@ bool runObjectsOnSlabs(Transport& transport, const SlabRun& run, const Divisions
   };
   std::optional<ObjectSteps> steps;
   together(transport, [&] { steps = splitAtObjects(run.recipe, isShared); });
-  if (steps) SlabObjects(transport, run, divisions, *steps).run();
+  if (steps) SlabObjects(transport, run, given, *steps).run();
   return steps.has_value();
 }
 

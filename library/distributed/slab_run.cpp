@@ -2,40 +2,31 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "distributed/agreement.hpp"
-#include "distributed/fingerprint.hpp"
-#include "distributed/slab_loops.hpp"
+#include "distributed/host_worker.hpp"
 #include "distributed/slab_objects.hpp"
-#include "distributed/slab_steps.hpp"
-#include "ir/loops.hpp"
+#include "distributed/slab_plan.hpp"
 
 namespace clf {
-namespace {
-
-/// For each slab, what all ranks have in its place.
-std::vector<Division> gatherDivisions(Transport& transport, const std::vector<Slab>& slabs) {
-  std::vector<Interval> own(slabs.size()), all(slabs.size() * static_cast<std::size_t>(transport.ranks()));
-  std::ranges::transform(slabs, own.begin(), &Slab::slices);
-  transport.gather(std::as_bytes(std::span(own)), std::as_writable_bytes(std::span(all)));
-  std::vector<Division> divisions(slabs.size());
-  for (std::size_t index = 0; index < all.size(); ++index) divisions[index % slabs.size()].push_back(all[index]);
-  return divisions;
-}
-
-}  // namespace
 
 void runOnSlabs(Transport& transport, SlabRun run) {
-  std::size_t fingerprint = 0;
-  together(transport, [&] { fingerprint = fingerprintOf(run.recipe.graph, run.axis); });
-  const bool samePlan = broadcastValue(transport, fingerprint, 0) == fingerprint;
+  std::vector<Interval> slices;
+  std::vector<HostArray> arrays;
+  for (const std::vector<Slab>* slabs : {&run.inputs, &run.outputs}) {
+    for (const Slab& slab : *slabs) {
+      slices.push_back(slab.slices);
+      arrays.push_back(slab.array());
+    }
+  }
+  const Graph& graph = run.recipe.graph;
+  const std::vector<Placement> given = gatherPlacements(transport, graph, std::vector(slices.size(), run.axis), slices);
   together(transport, [&] {
-    if (!samePlan) reject("its plan or axis is not that of rank 0; every rank's plan describes the same whole arrays");
+    checkOutputsApart(graph, std::span(arrays).first(run.inputs.size()), std::span(arrays).last(run.outputs.size()));
+    dropUnfitDevices(run.devices, graph);
   });
-  const Divisions divisions{gatherDivisions(transport, run.inputs), gatherDivisions(transport, run.outputs)};
-  if (runObjectsOnSlabs(transport, run, divisions)) return;
-  if (hasLoops(run.recipe.graph.dataflow())) return runLoopsOnSlabs(transport, run, divisions);
-  prepareOnSlabs(transport, run, divisions)(nullptr);
+  if (runObjectsOnSlabs(transport, run, given)) return;
+  HostWorker worker(run, transport.allowsThreads());
+  SlabPlan(transport, worker, run.recipe, given).run();
 }
 
 }  // namespace clf

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 
 #include "base/error.hpp"
 
 namespace clf {
-namespace {
 
 Layout slabLayout(const Layout& whole, Dim axis, std::int64_t count, std::string_view role) {
   Layout layout = whole;
@@ -25,18 +23,6 @@ Layout slabLayout(const Layout& whole, Dim axis, std::int64_t count, std::string
   }
   return layout;
 }
-
-/// The elements that a block and a slab share: in the slab, and in the view of the block.
-void withShared(const Slab& slab, Block block, const View& view, const auto& use) {
-  const Interval shared = common(slab.slices, block[slab.axis]);
-  if (shared.size() == 0) return;
-  const auto from = [&](std::int64_t origin) { return Interval{shared.begin - origin, shared.end - origin}; };
-  const View inView = view.part(slicesOf(view.layout.shape, slab.axis, from(block[slab.axis].begin)));
-  block[slab.axis] = from(slab.slices.begin);
-  use(slab.view.part(block), inView);
-}
-
-}  // namespace
 
 Interval common(Interval first, Interval second) {
   const std::int64_t begin = std::max(first.begin, second.begin);
@@ -59,52 +45,46 @@ std::int64_t packedBytes(const Layout& whole, Dim axis, Interval slices) {
          static_cast<std::int64_t>(traits(whole.type).bytes);
 }
 
-Slab Slab::checked(const clfilterSlab& given, const Layout& whole, Dim axis, std::string_view role) {
-  const auto [data, start, count] = given;
-  if (count == 0) return {axis};
-  const auto length = static_cast<std::uint64_t>(whole.shape[axis]);
-  if (count > length || start > length - count) {
-    reject("the slab of {} has {} slices from {}, but the array has {} along {}", role, count, start, length,
-           dimName(axis));
+std::optional<Block> common(const Block& first, const Block& second) {
+  Block shared;
+  for (const Dim dim : allDims) {
+    shared[dim] = common(first[dim], second[dim]);
+    if (shared[dim].size() == 0) return {};
   }
-  if (data == nullptr) reject("the slab of {} has {} slices, but its data is NULL", role, count);
-  const Interval slices{static_cast<std::int64_t>(start), static_cast<std::int64_t>(start + count)};
-  return {axis, slices, {static_cast<std::byte*>(data), slabLayout(whole, axis, slices.size(), role)}};
+  return shared;
 }
 
-void Slab::copyTo(const Block& block, const View& to) const { withShared(*this, block, to, copyElements); }
+Block within(const Block& outer, Block block) {
+  for (const Dim dim : allDims) block[dim] = {block[dim].begin - outer[dim].begin, block[dim].end - outer[dim].begin};
+  return block;
+}
 
-void Slab::copyFrom(const Block& block, const View& from) const {
-  withShared(*this, block, from, [](const View& own, const View& other) { copyElements(other, own); });
+Interval checkedSlices(const clfilterSlab& given, const Layout& whole, Dim axis, std::string_view role) {
+  if (given.count == 0) return {};
+  const auto length = static_cast<std::uint64_t>(whole.shape[axis]);
+  if (given.count > length || given.start > length - given.count) {
+    reject("the slab of {} has {} slices from {}, but the array has {} along {}", role, given.count, given.start,
+           length, dimName(axis));
+  }
+  return {static_cast<std::int64_t>(given.start), static_cast<std::int64_t>(given.start + given.count)};
+}
+
+void HostBlock::copyTo(const HostBlock& other) const {
+  if (const std::optional<Block> shared = common(block, other.block))
+    copyElements(view.part(within(block, *shared)), other.view.part(within(other.block, *shared)));
+}
+
+Slab Slab::checked(const clfilterSlab& given, const Layout& whole, Dim axis, std::string_view role) {
+  const Interval slices = checkedSlices(given, whole, axis, role);
+  if (slices.size() == 0) return {axis};
+  if (given.data == nullptr) reject("the slab of {} has {} slices, but its data is NULL", role, given.count);
+  return {axis, slices, {static_cast<std::byte*>(given.data), slabLayout(whole, axis, slices.size(), role)}};
 }
 
 SlabCopy::SlabCopy(const Layout& whole, Dim axis, Interval slices)
     : slab_{axis, slices, {nullptr, packedLike(whole, shapeOf(slicesOf(whole.shape, axis, slices)))}},
       memory_(std::make_unique_for_overwrite<std::byte[]>(static_cast<std::size_t>(packedBytes(whole, axis, slices)))) {
   slab_.view = View::filling(memory_.get(), slab_.view.layout);
-}
-
-void SlabCopy::fill(const Slab& source) const {
-  source.copyTo(slicesOf(slab_.view.layout.shape, slab_.axis, slab_.slices), slab_.view);
-}
-
-Division withoutOverlaps(const Division& held, std::int64_t length, std::string_view role) {
-  std::vector<std::size_t> ranks(held.size());
-  std::iota(ranks.begin(), ranks.end(), 0);
-  std::ranges::stable_sort(ranks, {}, [&](std::size_t rank) { return held[rank].begin; });
-  Division served(held.size());
-  Interval missing{0, length};
-  for (const std::size_t rank : ranks) {
-    if (held[rank].end <= missing.begin) continue;
-    if (held[rank].begin > missing.begin) {
-      missing.end = held[rank].begin;
-      break;
-    }
-    served[rank] = {missing.begin, held[rank].end};
-    missing.begin = held[rank].end;
-  }
-  if (missing.size() > 0) reject("no rank holds slices {} to {} of {}", missing.begin, missing.end - 1, role);
-  return served;
 }
 
 }  // namespace clf

@@ -3,12 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string_view>
-#include <vector>
 
 #include "clfilter/mpi_types.h"
-#include "tiling/view.hpp"
+#include "tiling/host_array.hpp"
 
 namespace clf {
 
@@ -24,6 +23,25 @@ namespace clf {
 /// The size of these slices without gaps.
 [[nodiscard]] std::int64_t packedBytes(const Layout& whole, Dim axis, Interval slices);
 
+/// The indices that two blocks share, if there are any.
+[[nodiscard]] std::optional<Block> common(const Block& first, const Block& second);
+
+/// The same elements, counted from the first of a block that holds them.
+[[nodiscard]] Block within(const Block& outer, Block block);
+
+/// Both check what the caller has given. `role` names the array in a refusal.
+[[nodiscard]] Interval checkedSlices(const clfilterSlab& given, const Layout& whole, Dim axis, std::string_view role);
+[[nodiscard]] Layout slabLayout(const Layout& whole, Dim axis, std::int64_t count, std::string_view role);
+
+/// A block of a whole array in host memory. It owns nothing.
+struct HostBlock {
+  Block block;
+  View view;
+
+  /// Copies the elements that both have.
+  void copyTo(const HostBlock& other) const;
+};
+
 /// Some slices of an array, in this rank's memory. It owns nothing.
 struct Slab {
   Dim axis = Batch;
@@ -33,9 +51,8 @@ struct Slab {
   /// `role` names the array in a refusal.
   [[nodiscard]] static Slab checked(const clfilterSlab& given, const Layout& whole, Dim axis, std::string_view role);
 
-  /// These take a block of the whole array and its elements, and copy those that lie in the slab.
-  void copyTo(const Block& block, const View& to) const;
-  void copyFrom(const Block& block, const View& from) const;
+  [[nodiscard]] HostArray array() const { return {view.layout, view.data}; }
+  [[nodiscard]] HostBlock elements() const { return {slicesOf(view.layout.shape, axis, slices), view}; }
 };
 
 /// A slab without gaps in memory of its own.
@@ -44,17 +61,10 @@ class SlabCopy {
   SlabCopy(const Layout& whole, Dim axis, Interval slices);
 
   [[nodiscard]] const Slab& slab() const { return slab_; }
-  void fill(const Slab& source) const;
 
  private:
   Slab slab_;
   std::unique_ptr<std::byte[]> memory_;
 };
-
-/// For each rank, its slices of one array.
-using Division = std::vector<Interval>;
-
-/// Gives each slice to just one of the ranks that hold it. Rejects a slice that none holds.
-[[nodiscard]] Division withoutOverlaps(const Division& held, std::int64_t length, std::string_view role);
 
 }  // namespace clf

@@ -3,7 +3,10 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
+
+#include "base/error.hpp"
 
 namespace clf {
 
@@ -12,11 +15,20 @@ struct Message {
   std::span<std::byte> bytes;
 };
 
+/// One rank's side of an all-to-all: a part for each rank, in their order and without gaps.
+struct Bundle {
+  /// MPI counts in `int`, so the sizes are in units of so many bytes.
+  static constexpr int unit = 512;
+
+  std::byte* data = nullptr;
+  std::span<const int> units;
+};
+
 /// What the ranks of a run need of MPI, which this library does not link. All ranks make the same calls in the same
 /// order, on the thread that began the run. Sizes have no limit.
 class Transport {
  public:
-  /// Comes before all else. It is apart from construction so that its failure becomes a status like any other.
+  /// Begins each call. It is apart from construction so that its failure becomes a status like any other.
   virtual void open() = 0;
   virtual ~Transport() = default;
   /// Whether other threads may work while this one calls MPI.
@@ -32,6 +44,7 @@ class Transport {
   virtual void gather(std::span<const std::byte> own, std::span<std::byte> all) = 0;
   /// Replaces each number by its minimum or its sum over the ranks.
   virtual void combine(std::span<double> numbers, bool least) = 0;
+  virtual void allToAll(const Bundle& sent, const Bundle& received) = 0;
 
   // These are not collective. Messages between two ranks match in their order.
 
@@ -41,6 +54,10 @@ class Transport {
   virtual void finishReceiving() = 0;
   /// Withdraws the messages that a failure has left, and waits for that. False if MPI may still use their memory.
   [[nodiscard]] virtual bool endMessages() noexcept = 0;
+
+  /// Raises the alarm: whatever any rank waits for, now or later, fails with this error, as this call does. Only the
+  /// first alarm counts.
+  [[noreturn]] virtual void abandon(Status status, std::string_view message) = 0;
 };
 
 }  // namespace clf

@@ -1,4 +1,4 @@
-add_library(clfilter_mpi_objects OBJECT calls.cpp mpi_transport.cpp)
+add_library(clfilter_mpi_objects OBJECT alarm.cpp calls.cpp mpi_transport.cpp)
 set_target_properties(clfilter_mpi_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(clfilter_mpi_objects PRIVATE .. ${PROJECT_SOURCE_DIR}/include)

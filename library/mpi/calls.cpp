@@ -20,3 +20,21 @@ clfilterStatus clfilterMpiAgree(MPI_Comm comm, clfilterStatus status, const char
   clf::MpiTransport transport(comm);
   return clfilterPrivateAgree(transport, status, message);
 }
+
+clfilterStatus clfilterMpiCreatePlan(MPI_Comm comm, clfilterPlan plan, cl_command_queue queue, const char* axes,
+                                     cl_uint numInputs, const clfilterSlab* inputs, cl_uint numOutputs,
+                                     const clfilterSlab* outputs, clfilterMpiPlan* created) {
+  return clfilterPrivateCreatePlan([comm] { return std::make_shared<clf::MpiTransport>(comm); }, plan, queue, axes,
+                                   numInputs, inputs, numOutputs, outputs, created);
+}
+
+clfilterStatus clfilterMpiExecute(clfilterMpiPlan plan, cl_uint numInputs, const clfilterBuffer* inputs,
+                                  cl_uint numOutputs, const clfilterBuffer* outputs) {
+  return clfilterPrivateExecute(plan, numInputs, inputs, numOutputs, outputs);
+}
+
+clfilterStatus clfilterMpiSetConstant(clfilterMpiPlan plan, const char* name, double value) {
+  return clfilterPrivateSetConstant(plan, name, value);
+}
+
+clfilterStatus clfilterMpiDestroyPlan(clfilterMpiPlan plan) { return clfilterPrivateDestroyPlan(plan); }

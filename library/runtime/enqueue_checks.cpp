@@ -117,11 +117,11 @@ void checkApart(const Region& written, const BufferNeed& need, const Region& oth
   }
 }
 
+}  // namespace
+
 BufferNeed needOf(const Layout& layout) {
   return {.bytes = layout.bytes(), .elementBytes = traits(layout.type).bytes, .layout = layout};
 }
-
-}  // namespace
 
 EnqueueChecks::EnqueueChecks(cl_context context, const Graph& graph, const Schedule& schedule)
     : context_(context), scratch_{.bytes = {0, static_cast<std::int64_t>(schedule.scratchBytes)}} {
@@ -153,6 +153,7 @@ void EnqueueChecks::checkBuffers(const Transform& transform) const {
       if (buffer.memory != nullptr) checkKind(role, buffer.memory, context_);
       return;
     }
+    if (role.kind != Role::Scratch && need.bytes.begin == need.bytes.end) return;
     const Region region = checkedRegion(role, buffer, need, context_);
     if (role.kind != Role::Input) {
       for (const Region& earlier : regions) checkApart(region, need, earlier);

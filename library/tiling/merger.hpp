@@ -28,6 +28,7 @@ class Merger {
   void finish();
   /// Forgets the arrays, for another run of the same phases.
   void clear() {
+    totals_.clear();
     arrays_.clear();
     memory_.clear();
   }

@@ -133,6 +133,9 @@ void forEachRuns(const Shape& shape, const Layout& first, const Layout& second,
     }
     if (loops.empty() && loop.firstStep == runs.bytes && loop.secondStep == runs.bytes) {
       runs.bytes *= loop.count;
+    } else if (!loops.empty() && loop.firstStep == loops.back().count * loops.back().firstStep &&
+               loop.secondStep == loops.back().count * loops.back().secondStep) {
+      loops.back().count *= loop.count;
     } else {
       loops.push_back(loop);
     }

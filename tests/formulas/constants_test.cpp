@@ -131,7 +131,7 @@ TEST(Constants, AreSavedComparedBetweenRanksAndReachTiles) {
   const std::string text = "gain = 2; none = nan; expr f='gain * a'";
   clfilter::Plan plan = planFor(text);
   const auto fingerprint = [](const clfilter::Plan& of) {
-    return fingerprintOf(livePlan(of.get())->recipe().graph, Y);
+    return fingerprintOf(livePlan(of.get())->recipe().graph, {});
   };
   const std::size_t first = fingerprint(plan);
   plan.setConstant("gain", 0.1);

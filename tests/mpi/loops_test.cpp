@@ -34,9 +34,11 @@ TEST(MpiLoops, ReduceNestAndEndEarly) {
   onRanks(3, [] {
     const LoopTrial spreading = spreadingRow(1000, 20, 5);
     EXPECT_TRUE(isAsExpected(runOnHost(spreading.job, acrossRanks(MPI_COMM_WORLD, 'y')), spreading));
+    EXPECT_TRUE(isAsExpected(runOnHost(spreading.job, onDevices(MPI_COMM_WORLD, "y")), spreading));
     for (int seed = 1; seed <= rounds(); ++seed) {
       const LoopTrial trial = randomLoops(static_cast<std::uint64_t>(seed));
       EXPECT_TRUE(isAsExpected(runOnHost(trial.job, acrossRanks(MPI_COMM_WORLD, 'x')), trial)) << trial.job.text();
+      EXPECT_TRUE(isAsExpected(runOnHost(trial.job, onDevices(MPI_COMM_WORLD, "x")), trial)) << trial.job.text();
     }
   });
 }

@@ -29,29 +29,6 @@ using testing::HasSubstr;
 
 constexpr const char* generalSolvers = "pointwise_general,separable_general,dense_general,reduce_general";
 
-/// Rank 0 alone needs the result of a single device.
-void expectWhole(const Job& job, const HostCall& call, int inexactStages = 0) {
-  if (rankIn() == 0) {
-    EXPECT_TRUE(equalsWhole(job, call, inexactStages));
-  } else {
-    static_cast<void>(runOnHost(job, call));
-  }
-}
-
-/// Slabs of any size, often empty, in any order of the ranks, and now and then overlapping. All ranks draw alike.
-Divide atRandom(Random& random) {
-  return [&random](std::size_t length, std::size_t rank, std::size_t ranks) {
-    const auto upTo = [&](std::size_t most) {
-      return static_cast<std::size_t>(random.integer(0, static_cast<std::int64_t>(most)));
-    };
-    std::vector<std::size_t> bounds{0, length};
-    while (bounds.size() <= ranks) bounds.push_back(random.oneIn(4) ? bounds.back() : upTo(length));
-    std::ranges::sort(bounds);
-    const std::size_t place = (rank + upTo(ranks)) % ranks, overlap = random.oneIn(3) ? upTo(3) : 0;
-    return clfilterSlab{nullptr, bounds[place], std::min(bounds[place + 1] + overlap, length) - bounds[place]};
-  };
-}
-
 /// One rank's arguments for the window of five ones, with wrap, over 1 to 9.
 struct WrapRow {
   explicit WrapRow(std::size_t ranks) : input(clfilterEvenSlab(9, rankIn(), ranks)), output(input) {
@@ -93,14 +70,18 @@ TEST(Mpi, IntegerReductionsAreExact) {
 
 TEST(Mpi, EveryFilterEqualsTheWholeOnOneToFourRanks) {
   onRanks(4, [] {
+    // No thread compiles out of turn.
+    if (rounds() == 1) mpiTrace().threadLevel = MPI_THREAD_SINGLE;
     int filters = 0;
     for (const FilterTrial& trial : trialOfEveryFilter()) {
-      // In a single round the filters take turns with 2 to 4 ranks.
+      // In a single round the filters take turns with 2 to 4 ranks, and with slabs on the host and on the device.
       const int own = 2 + filters++ % 3;
       for (int ranks = 1; ranks <= 4; ++ranks) {
         if (rounds() == 1 && ranks != own) continue;
-        onFirstRanks(ranks,
-                     [&](MPI_Comm comm) { expectWhole(trial.job, acrossRanks(comm, 'y'), trial.inexactStages); });
+        onFirstRanks(ranks, [&](MPI_Comm comm) {
+          if (rounds() > 1 || filters % 2 == 0) expectWhole(trial.job, acrossRanks(comm, 'y'), trial.inexactStages);
+          if (rounds() > 1 || filters % 2 == 1) expectWhole(trial.job, onDevices(comm, "y"), trial.inexactStages);
+        });
       }
     }
   });
@@ -131,6 +112,7 @@ TEST(Mpi, AnySlabsAlongAnyAxisUnderHalosDeeperThanThey) {
                     {{}, {{}, "part"}, {{}, "top"}},
                     generalSolvers};
       expectWhole(job, acrossRanks(MPI_COMM_WORLD, axis, atRandom(random)));
+      expectWhole(job, onDevices(MPI_COMM_WORLD, {axis, "bzyx"[round / 4 % 4], axis, axis}, atRandom(random)));
     }
   });
 }
@@ -151,6 +133,7 @@ TEST(Mpi, SlabsKeepTheirGapsAndOrderAndMayExceedTheBudget) {
                   {{planar}},
                   generalSolvers};
     expectWhole(job, acrossRanks(MPI_COMM_WORLD, 'y', clfilterEvenSlab, 100 << 10));
+    expectWhole(job, onDevices(MPI_COMM_WORLD, "y"));
   });
 }
 
@@ -290,28 +273,28 @@ TEST(Mpi, AFailedMessageEndsTheRunOnAllRanksAndLeavesNoRequest) {
   onRanks(3, [] {
     LongHalos halos;
     // A rank has two messages each way, and so four waits.
-    for (const auto& [function, calls] : {std::pair("MPI_Irecv", 2), {"MPI_Issend", 2}, {"MPI_Wait", 4}}) {
+    for (const auto& [function, calls] : {std::pair("MPI_Irecv", 2), {"MPI_Issend", 2}, {"MPI_Waitany", 4}}) {
       for (int spared = 0; spared < calls; ++spared) {
         SCOPED_TRACE(fmt::format("{} after {}", function, spared));
-        const clfilterStatus status = halos.run({{function, spared, rankIn() == 1 ? 1 : 0}});
+        const clfilterStatus status = halos.run({{function, spared, rankIn() == 1 ? 1 : 0, true}});
         EXPECT_TRUE(refused(status, CLFILTER_MPI_FAILED, fmt::format("rank 1: {} failed", function)));
-        EXPECT_EQ(mpiTrace().openRequests, 0);
+        EXPECT_THAT(mpiTrace().openMessages, testing::IsEmpty());
         halos.expectRightAfterwards();
       }
     }
   });
 }
 
-TEST(Mpi, AFailedCollectiveIsTheLastAndLeavesNoRequest) {
+TEST(Mpi, ACollectiveThatFailsEarlyOnOneRankEndsTheRunOnAll) {
   onRanks(3, [] {
     LongHalos halos;
-    for (int spared = 0; halos.run({{"MPI_Allreduce", spared}}) != CLFILTER_SUCCESS; ++spared) {
-      EXPECT_THAT(clfilterLastError(), testing::StartsWith("MPI_Allreduce failed"));
-      EXPECT_EQ(mpiTrace().reductionsSinceFailure, 0) << spared;
-      ASSERT_EQ(mpiTrace().openRequests, 0) << spared;
+    int spared = 0;
+    for (; halos.run({{"MPI_Iallreduce", spared, rankIn() == 1 ? 1 : 0}}) != CLFILTER_SUCCESS; ++spared) {
+      EXPECT_THAT(clfilterLastError(), testing::StartsWith("rank 1: MPI_Iallreduce failed")) << spared;
+      halos.expectRightAfterwards();
     }
+    EXPECT_GT(spared, 5);
     EXPECT_EQ(mpiTrace().failures, 0);
-    halos.expectRightAfterwards();
   });
 }
 
@@ -319,14 +302,14 @@ TEST(Mpi, MemoryStaysWithAReceiveThatCannotBeEnded) {
   onRanks(1, [] {
     // It outlives the receives, one of which is never withdrawn.
     static std::array<std::byte, 8> memory{};
-    for (const char* function : {"", "MPI_Wait", "MPI_Cancel"}) {
+    for (const char* function : {"", "MPI_Waitany", "MPI_Cancel"}) {
       MpiTransport transport(MPI_COMM_WORLD);
       transport.open();
       mpiTrace() = {{{function}}};
       transport.startReceiving({{0, memory}});
       const bool ended = transport.endMessages();
       EXPECT_EQ(ended, mpiTrace().failures == 0);
-      EXPECT_EQ(mpiTrace().openRequests, ended ? 0 : 1);
+      EXPECT_EQ(mpiTrace().openMessages.size(), ended ? 0U : 1U);
     }
   });
 }

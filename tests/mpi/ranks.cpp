@@ -5,10 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <clfilter/mpi.hpp>
 #include <cstdlib>
 #include <utility>
 
+#include "mpi/profiling.hpp"
+#include "support/device.hpp"
 #include "support/paths.hpp"
+#include "tiling/tiled.hpp"
 
 namespace clf::test {
 namespace {
@@ -51,12 +55,15 @@ class TestSlab {
         elements.push_back(own != nullptr ? std::exchange(own[at], slabPoison) : 0);
     });
     EXPECT_EQ(std::ranges::count(memory_, slabPoison), std::ssize(memory_)) << "written outside the slab";
+    awaitRanks(comm);
     MPI_Allreduce(MPI_IN_PLACE, elements.data(), static_cast<int>(elements.size()), MPI_BYTE, MPI_BOR, comm);
     const unsigned char* next = elements.data();
     forEach(whole, [&](unsigned char* inWhole, unsigned char*) {
       std::copy_n(std::exchange(next, next + size_), size_, inWhole);
     });
   }
+
+  [[nodiscard]] std::vector<unsigned char>& memory() { return memory_; }
 
   clfilterSlab slab{};
 
@@ -87,6 +94,31 @@ class TestSlab {
   std::array<cl_long, 5> lengths_, wholeStrides_, strides_{};
   std::vector<unsigned char> memory_;
 };
+
+using SlabCall = std::function<void(clfilter::Plan& plan, std::vector<TestSlab>& slabs,
+                                    const std::vector<clfilterSlab>& inputs, const std::vector<clfilterSlab>& outputs)>;
+
+HostCall onSlabs(MPI_Comm comm, const std::string& axes, const Divide& divide, const SlabCall& call) {
+  return [=](clfilter::Plan& plan, const std::vector<void*>& inputs, const std::vector<void*>& outputs) {
+    int ranks = 0;
+    MPI_Comm_size(comm, &ranks);
+    std::vector<TestSlab> slabs;
+    std::vector<clfilterSlab> from, to;
+    for (cl_uint k = 0; k < inputs.size() + outputs.size(); ++k) {
+      const clfilter::Layout layout =
+          (k < inputs.size() ? plan.valueLayout(k) : plan.outputLayout(k - inputs.size())).resolved();
+      slabs.emplace_back(layout, axes[k % axes.size()], divide, rankIn(comm), ranks);
+      (k < inputs.size() ? from : to).push_back(slabs.back().slab);
+      if (k < inputs.size()) slabs.back().takeFrom(inputs[k]);
+    }
+    awaitRanks(comm);
+    {
+      const TakingTurns turns;
+      call(plan, slabs, from, to);
+    }
+    for (std::size_t k = 0; k < outputs.size(); ++k) slabs[inputs.size() + k].gatherInto(outputs[k], comm);
+  };
+}
 
 }  // namespace
 
@@ -148,23 +180,51 @@ std::size_t rankIn(MPI_Comm comm) {
   return static_cast<std::size_t>(rank);
 }
 
-HostCall acrossRanks(MPI_Comm comm, char axis, const Divide& divide, std::size_t memory) {
-  return [=](clfilter::Plan& plan, const std::vector<void*>& inputs, const std::vector<void*>& outputs) {
-    int ranks = 0;
-    MPI_Comm_size(comm, &ranks);
-    std::vector<TestSlab> slabs;
-    std::vector<clfilterSlab> given;
-    for (cl_uint k = 0; k < inputs.size() + outputs.size(); ++k) {
-      const clfilter::Layout layout =
-          (k < inputs.size() ? plan.valueLayout(k) : plan.outputLayout(k - inputs.size())).resolved();
-      given.push_back(slabs.emplace_back(layout, axis, divide, rankIn(comm), ranks).slab);
-      if (k < inputs.size()) slabs.back().takeFrom(inputs[k]);
-    }
-    awaitRanks(comm);
-    clfilter::detail::check(clfilterMpiRun(comm, plan.get(), nullptr, axis, inputs.size(), given.data(), outputs.size(),
-                                           &given[inputs.size()], memory));
-    for (std::size_t k = 0; k < outputs.size(); ++k) slabs[inputs.size() + k].gatherInto(outputs[k], comm);
+Divide atRandom(Random& random) {
+  return [&random](std::size_t length, std::size_t rank, std::size_t ranks) {
+    const auto upTo = [&](std::size_t most) {
+      return static_cast<std::size_t>(random.integer(0, static_cast<std::int64_t>(most)));
+    };
+    std::vector<std::size_t> bounds{0, length};
+    while (bounds.size() <= ranks) bounds.push_back(random.oneIn(4) ? bounds.back() : upTo(length));
+    std::ranges::sort(bounds);
+    const std::size_t place = (rank + upTo(ranks)) % ranks, overlap = random.oneIn(3) ? upTo(3) : 0;
+    return clfilterSlab{nullptr, bounds[place], std::min(bounds[place + 1] + overlap, length) - bounds[place]};
   };
+}
+
+HostCall acrossRanks(MPI_Comm comm, char axis, const Divide& divide, std::size_t memory) {
+  return onSlabs(comm, {axis}, divide, [=](clfilter::Plan& plan, auto& /*slabs*/, const auto& from, const auto& to) {
+    clfilter::detail::check(
+        clfilterMpiRun(comm, plan.get(), nullptr, axis, from.size(), from.data(), to.size(), to.data(), memory));
+  });
+}
+
+HostCall onDevices(MPI_Comm comm, const std::string& axes, const Divide& divide) {
+  return onSlabs(comm, axes, divide, [=](clfilter::Plan& plan, auto& slabs, const auto& from, const auto& to) {
+    clfilter::MpiPlan resident(comm, plan, testDevice().queue(), axes, from, to);
+    std::vector<Buffer> buffers;
+    std::vector<clfilterBuffer> inputs, outputs;
+    for (TestSlab& each : slabs) {
+      cl_mem memory = buffers.emplace_back(each.memory()).get();
+      (inputs.size() < from.size() ? inputs : outputs)
+          .push_back({each.slab.count > 0 ? memory : nullptr, each.memory().size() / 2});
+    }
+    resident.execute(inputs, outputs);
+    for (std::size_t k = from.size(); k < slabs.size(); ++k) buffers[k].upload(slabs[k].memory());
+    mpiTrace().sentBytes = mpiTrace().exchangedUnits = {};
+    resident.execute(inputs, outputs);
+    for (std::size_t k = from.size(); k < slabs.size(); ++k)
+      buffers[k].read(slabs[k].memory().data(), buffers[k].bytes());
+  });
+}
+
+void expectWhole(const Job& job, const HostCall& call, int inexactStages) {
+  if (rankIn() == 0) {
+    EXPECT_TRUE(equalsWhole(job, call, inexactStages));
+  } else {
+    static_cast<void>(runOnHost(job, call));
+  }
 }
 
 }  // namespace clf::test
