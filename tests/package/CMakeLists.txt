@@ -16,10 +16,14 @@ endif()
 if(TARGET clfilter_clfft)
   list(APPEND checks clfft)
 endif()
+if(TARGET clfilter_fortran)
+  list(APPEND checks fortran)
+endif()
 
 set(caches ${PROJECT_BINARY_DIR}/tests/caches)
 set(environment
   CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
+  FC=${CMAKE_Fortran_COMPILER}
   "CFLAGS=${CMAKE_C_FLAGS}" BUILD=${PROJECT_BINARY_DIR} BINDIR=${CMAKE_INSTALL_BINDIR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
   VERSION=${PROJECT_VERSION} CLFILTER_CACHE=off POCL_CACHE_DIR=${caches}/pocl CUDA_CACHE_PATH=${caches}/nvidia)
 foreach(check IN LISTS checks ITEMS tarball debian fetch_content)

@@ -99,6 +99,15 @@ case $1 in
       "$program"
     done
     ;;
+  fortran)
+    "$CMAKE" -S "$here/fortran_consumer" -B "$consumer/build" -DCMAKE_PREFIX_PATH="$prefix"
+    "$CMAKE" --build "$consumer/build"
+    PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig:${PKG_CONFIG_PATH:-} pkg-config --cflags --libs clfilter_fortran |
+      xargs "$FC" -o "$consumer/build/other" "$here/fortran_consumer/main.f90"
+    for program in "$consumer"/build/{consumer,other}; do
+      test "$(LD_LIBRARY_PATH=$prefix/$LIBDIR${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$program")" = "$VERSION"
+    done
+    ;;
   client)
     env -u LD_LIBRARY_PATH "$prefix/$BINDIR/clfilter" filters | grep gaussian
     ;;
