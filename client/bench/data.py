@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blobs import blob_mask, blobs
+from .pictures import PICTURES, Picture
 
 Array = NDArray[Any]
 # In the order of their numbers in the C interface.
@@ -18,8 +19,8 @@ TYPES = {
     "u8": "uint8", "u16": "uint16", "i16": "int16", "u32": "uint32", "i32": "int32", "f16": "float16",
     "f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128",
 }  # fmt: skip
-# A transform's input needs a mean of 0, or one bin outweighs all others. The last two are those of blobs.py.
-Content = Literal["uniform", "signed", "blobs", "mask"]
+# A transform's input needs a mean of 0, or one bin outweighs all others. The next two are those of blobs.py.
+Content = Literal["uniform", "signed", "blobs", "mask"] | Picture
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,9 @@ class RandomData:
             if image.content in ("blobs", "mask"):
                 (blobs if image.content == "blobs" else blob_mask)(image.shape, image.dtype).tofile(file)
                 continue
+            if image.content in PICTURES:
+                PICTURES[image.content](image.shape).astype(image.dtype).tofile(file)
+                continue
             if image.is_integer:
                 generator.integers(2**64, size=needs[file] // 8 + 1, dtype=np.uint64).tofile(file)
                 continue
@@ -101,7 +105,7 @@ class RandomData:
         return arrays
 
     def _file(self, image: Image) -> Path:
-        if image.content in ("blobs", "mask"):
+        if image.content in ("blobs", "mask", *PICTURES):
             return self.folder / f"{image.content} {replace(image, fortran=False)}"
         numbers = "integers" if image.is_integer else np.finfo(image.dtype).dtype.name
         return self.folder / f"{image.content} {numbers}"

@@ -83,6 +83,7 @@ class OneLaunch:
 CPU_ROW_GOAL = AheadOfPeer(0.8)
 CPU_TRANSFORM_GOALS = AheadOfPeer(2, "clFFT"), AheadOfPeer(0.8, "FFTW")
 KEEPS_RELEASED_SPEED = AheadOfRelease(0.95)
+HARD_PICTURE_FACTOR = 4  # over the time of the blobs
 LEAD_CAP = 10  # in the mean, so that a peer's weak spot cannot carry it
 CPU_MEAN_LEAD = 1.5
 CPU_MEAN_OVER_SCIPY = 4

@@ -46,11 +46,19 @@ class FillHoles(OfObjects):
 class Measure(OfObjects):
     """The labels of a mask, and the blobs as their intensity."""
 
-    CAPACITY = 2**17
     PROPERTIES = ("label", "area", "centroid", "bbox", "intensity_mean")
     title = "measure count, centroid, box and mean"
-    pipeline = f"in0,in1 | measure columns=label,count,centroid,box,mean capacity={CAPACITY}"
     tolerance = 2e-6
+
+    @property
+    def capacity(self) -> int:
+        """A hard picture gets little more room than its objects need."""
+        elements_of_an_object = {"noise": {2: 32, 3: 16}, "specks": {2: 15, 3: 48}}.get(self.image.content)
+        return self.image.elements // elements_of_an_object[len(self.image.shape)] if elements_of_an_object else 2**17
+
+    @property
+    def pipeline(self) -> str:
+        return f"in0,in1 | measure columns=label,count,centroid,box,mean capacity={self.capacity}"
 
     @property
     def inputs(self) -> tuple[Image, ...]:
@@ -66,27 +74,37 @@ class Measure(OfObjects):
 
     @property
     def output(self) -> Image:
-        return Image("f32", (self.CAPACITY,), 3 + 3 * len(self.image.shape))
+        return Image("f32", (self.capacity,), 3 + 3 * len(self.image.shape))
 
     def compute(self, modules: Modules, *inputs: Any) -> Any:
         return modules.skimage("measure").regionprops_table(*inputs, self.PROPERTIES)
 
     def as_output(self, returned: Any, download: Callable[[Any], Array]) -> Array:
-        rows = np.column_stack([download(column) for column in returned.values()])
+        """cuCIM gives the columns in an order of its own."""
+        names = sorted(returned, key=lambda name: (self.PROPERTIES.index(name.partition("-")[0]), name))
+        rows = np.column_stack([download(returned[name]) for name in names])
         table = np.zeros(self.output.array_shape)
         table[rows[:, 0].astype(int)] = rows
         return table
 
     def landmarks(self, inputs: Sequence[Array]) -> list[Array]:
-        return [np.arange(1, inputs[0].max() + 1, 50)[:, None]]
+        return [np.linspace(1, min(inputs[0].max(), self.capacity - 1), 1000, dtype=int)[:, None]]
 
     def expected(self, inputs: Sequence[Array], points: Array) -> Array:
-        (labels, intensity), boxes = inputs, [None, *EXACT.ndimage.find_objects(inputs[0])]
+        labels, intensity = inputs
+        # Only the objects that are asked for get a box, since there may be millions.
+        numbers = np.zeros(max(labels.max() + 1, self.capacity), np.int16)
+        numbers[points[:, 0]] = np.arange(1, len(points) + 1)
+        numbers[0] = 0
+        boxes = EXACT.ndimage.find_objects(numbers[labels], len(points))
         rows = np.full((len(points), self.output.channels), np.nan)
-        for row, (label,) in zip(rows, points, strict=True):
-            if label < len(boxes) and (box := boxes[label]):
+        for row, (label,), box in zip(rows, points, boxes, strict=True):
+            if box:
                 inside, starts = labels[box] == label, [part.start for part in box]
-                centroid, mean = np.argwhere(inside).mean(axis=0) + starts, intensity[box][inside].mean(dtype=float)
+                axes = range(inside.ndim)
+                profiles = [inside.sum(axis=tuple(other for other in axes if other != axis)) for axis in axes]
+                centroid = np.add([np.average(range(len(each)), weights=each) for each in profiles], starts)
+                mean = intensity[box][inside].mean(dtype=float)
                 row[:] = label, inside.sum(), *centroid, *starts, *(part.stop for part in box), mean
         return rows
 
@@ -127,6 +145,14 @@ class Distance(Symmetric):
 
     def compute(self, modules: Modules, *inputs: Any) -> Any:
         return modules.ndimage.distance_transform_edt(inputs[0])
+
+
+class DistanceToFew(Distance):
+    """Of a mask with few zeros, which need not be symmetric."""
+
+    def expected(self, inputs: Sequence[Array], points: Array) -> Array:
+        zeros = np.column_stack(np.unravel_index(np.flatnonzero(inputs[0] == 0), self.image.shape))
+        return np.array([[np.linalg.norm(zeros - point, axis=1).min()] for point in points])
 
 
 class Reconstruct(Symmetric):

@@ -13,6 +13,7 @@ from .geometry_works import BackProjection, Cumsum, Rotation, Sort
 from .goals import (
     CPU_ROW_GOAL,
     CPU_TRANSFORM_GOALS,
+    HARD_PICTURE_FACTOR,
     AheadOfPeer,
     AheadOfRelease,
     AtLeastRate,
@@ -22,8 +23,9 @@ from .goals import (
     TimeOfRow,
 )
 from .method_works import Frangi, TotalVariation
-from .object_works import Coordinates, Distance, FillHoles, Label, Measure, Reconstruct, Watershed
+from .object_works import Coordinates, Distance, DistanceToFew, FillHoles, Label, Measure, Reconstruct, Watershed
 from .photo_works import Equalize, Halve, UnsharpMask
+from .pictures import Picture
 from .window_works import Blur, Derivatives, DifferenceOfGaussians, DilateByBall, Heat, Quantiles, Spots, TopHat
 from .works import Box, Convolve, Dilate, Gaussian, Median, Product, Sum, Transpose, UnfusedWorkflow, Work, Workflow
 
@@ -151,6 +153,15 @@ def geometry_rows(side: int, image: Image, volume: Image) -> list[Row]:
     ]
 
 
+def hard_rows(name: str, make: Callable[[Image], Work], mask: Image, *pictures: Picture) -> list[Row]:
+    """Each is held against the same work on the blobs, in the row of this name."""
+    goal = TimeOfRow(name, HARD_PICTURE_FACTOR)
+    return [
+        Row(f"{name}-{each}", make(replace(mask, content=each)), [goal], peers=(), cpu_goals=(goal,))
+        for each in pictures
+    ]
+
+
 def object_rows(image: Image, volume: Image) -> list[Row]:
     masks = [replace(each, type="u8", content="mask") for each in (image, volume)]
     smaller = tuple(
@@ -161,6 +172,14 @@ def object_rows(image: Image, volume: Image) -> list[Row]:
         *pair("DT", Distance, masks, 4, 8),
         *pair("FH", FillHoles, masks, 6, 6),
         *pair("ME", Measure, masks, 5, 20),
+        *hard_rows("L-image", Label, masks[0], "spiral", "checks", "noise", "solid"),
+        *hard_rows("L-volume", Label, masks[1], "checks", "noise"),
+        *hard_rows("DT-image", DistanceToFew, masks[0], "solid", "slope"),
+        *hard_rows("DT-volume", DistanceToFew, masks[1], "solid", "slope"),
+        *hard_rows("FH-image", FillHoles, masks[0], "spiral", "checks", "pores"),
+        *hard_rows("FH-volume", FillHoles, masks[1], "pores"),
+        *hard_rows("ME-image", Measure, masks[0], "noise", "specks", "solid"),
+        *hard_rows("ME-volume", Measure, masks[1], "noise"),
         Row("CO", Coordinates(masks[1]), [AheadOfPeer(5)]),
         Row("RE", Reconstruct(replace(image, shape=smaller)), [AheadOfPeer(10)], peers=("cucim", "scipy")),
         Row("WS", Watershed(masks[1]), [AheadOfPeer(200)], peers=("skimage", "scipy")),
