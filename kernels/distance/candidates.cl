@@ -1,12 +1,6 @@
 // A later pass of a distance transform. Each element of a line is a candidate, whose cost is that of its offsets along
 // the earlier axes. Each is also a point, which takes the candidate whose cost is least with the way along the line
-// added, and the first of equals.
-//
-// A later point never takes an earlier candidate. So the points are solved by bisection, each between the candidates of
-// two that are known, and a level looks at every candidate about once whatever the picture.
-//
-//   point   0 1 2 3 4 5 6 7 8 9
-//   step    1 2 1 4 1 2 1 8 1 2     the level with the largest step comes first
+// added, and the first of equals. A later point never takes an earlier candidate.
 //
 // Parameters
 //   METRIC                                                  One of the three below.
@@ -23,11 +17,7 @@
 #define CHESSBOARD 2
 
 typedef COST Cost;
-
-typedef struct {
-  Cost cost;
-  int along;
-} Cheapest;
+#define COST_WITHOUT_BACKGROUND ((Cost)1 << (8 * sizeof(Cost) - 1))
 
 INLINE Cost withOffset(Cost cost, Cost weight, int offset) {
   const Cost term = METRIC == EUCLIDEAN ? weight * (Cost)offset * (Cost)offset : weight * (Cost)max(offset, -offset);
@@ -39,19 +29,7 @@ INLINE Cost costOfCandidate(const Arguments* args, Result packed) {
   if (EARLIER_AXES == 2) {
     cost = withOffset(cost, args->secondWeight, unpackedOffset(packed, args->firstBits, args->secondBits));
   }
-  return packed != 0 ? cost : (Cost)1 << (8 * sizeof(Cost) - 1);
-}
-
-INLINE Cheapest noCandidate(void) {
-  const Cheapest none = {~(Cost)0, 0};
-  return none;
-}
-
-// Candidates must come in their order.
-INLINE void weighCandidate(Cheapest* cheapest, const Arguments* args, int point, int along, Cost cost) {
-  const Cost total = withOffset(cost, args->ownWeight, along - point);
-  cheapest->along = total < cheapest->cost ? along : cheapest->along;
-  cheapest->cost = min(total, cheapest->cost);
+  return packed != 0 ? cost : COST_WITHOUT_BACKGROUND;
 }
 
 // The offsets of a point whose candidate has `packed`, and lies at this offset along the line.

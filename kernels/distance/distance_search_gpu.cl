@@ -1,3 +1,9 @@
+// The points are solved by bisection, each between the candidates of two that are known. So a level looks at every
+// candidate about once, whatever the picture.
+//
+//   point   0 1 2 3 4 5 6 7 8 9
+//   step    1 2 1 4 1 2 1 8 1 2     the level with the largest step comes first
+//
 // A group holds whole lines in local memory, and the work-items of a line share the points of each level. One point may
 // have most of a line's candidates. So each level begins with a work-item for each chunk of candidates, which finds the
 // chunk's cheapest if all of it belongs to one point. The point then looks only at those, and at its two ends.
@@ -19,6 +25,23 @@ typedef struct {
   local ushort *nearest, *ofChunks;
   int length;
 } HeldLine;
+
+typedef struct {
+  Cost cost;
+  int along;
+} Cheapest;
+
+INLINE Cheapest noCandidate(void) {
+  const Cheapest none = {~(Cost)0, 0};
+  return none;
+}
+
+// Candidates must come in their order.
+INLINE void weighCandidate(Cheapest* cheapest, const Arguments* args, int point, int along, Cost cost) {
+  const Cost total = withOffset(cost, args->ownWeight, along - point);
+  cheapest->along = total < cheapest->cost ? along : cheapest->along;
+  cheapest->cost = min(total, cheapest->cost);
+}
 
 INLINE int lastCandidate(const HeldLine* line, int point, int step) {
   return point + step < line->length ? line->nearest[point + step] : line->length - 1;

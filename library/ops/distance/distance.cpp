@@ -58,7 +58,8 @@ class DistancePass {
     Kernel kernel = withCosts(overLines("distance_search", groupSize, items));
     kernel.fields.push_back({"run", run});
     kernel.workspaces = {{"costs", addCells(costType(), items * span_ * length_)},
-                         {"nearest", addCells(problem_.node().type, items * span_ * length_)}};
+                         {"nearest", addCells(problem_.node().type, items * span_ * length_)},
+                         {"pieces", addCells(Type::I32, 2 * items * length_)}};
     return kernel;
   }
 
