@@ -60,7 +60,9 @@ NodeId lowerThreshold(const Call& call) {
   };
   const Formula step = floor(aboveLeast(greatest) / finestBins) + 1;
   const NodeId steps = flow.convert(floor(aboveLeast({flow, call.input()}) / step).node(), Type::U16);
-  return (least + placeAmongBins(flow, {method, true}, histogramFor(call, steps, {})) * step + (step - 1) / 2).node();
+  const Formula above = placeAmongBins(flow, {method, true}, histogramFor(call, steps, {})) * step + (step - 1) / 2;
+  // The working precision might round the level past many of the values.
+  return flow.convert((least + Formula(flow, flow.convert(floor(above).node(), Type::U64))).node(), type);
 }
 
 }  // namespace

@@ -36,15 +36,26 @@ void expectEveryMethod(const Array& image, reference::Type type) {
     const std::vector<double> values = rowOf(image, y);
     EXPECT_EQ(levels.outputs[0].values[y], reference::otsuLevel(values));
     EXPECT_EQ(levels.outputs[1].values[y], reference::triangleLevel(values));
-    EXPECT_FLOAT_EQ(static_cast<float>(levels.outputs[2].values[y]),
-                    static_cast<float>(reference::liLevel(values, 0.5)));
+    const double li = reference::liLevel(values, 0.5);
+    if (levels.outputs[2].type == type) {
+      EXPECT_EQ(levels.outputs[2].values[y], std::floor(li));
+    } else {
+      EXPECT_FLOAT_EQ(static_cast<float>(levels.outputs[2].values[y]), static_cast<float>(li));
+    }
   }
 }
 
 TEST(Threshold, FindsTheLevelsOfIntegers) {
   Random random;
   for (const double width : {20, 3000}) expectEveryMethod(twoHills(5, -700, width, random), reference::I16);
-  if (rounds() > 1) expectEveryMethod(twoHills(5, 1e6, 3000, random), reference::I32);
+  if (rounds() > 1) expectEveryMethod(twoHills(5, -2e9, 3000, random), reference::I32);
+}
+
+TEST(Threshold, PartsIntegersThatAFloatCannotTellApart) {
+  const double low = 4e9;
+  EXPECT_TRUE(gives({R"(level = threshold; in0,level | expr f="a > b")",
+                     {{reference::row({low + 1, low + 9, low + 2, low + 8}), {reference::U32}}}},
+                    {reference::row({0, 1, 0, 1})}));
 }
 
 TEST(Threshold, BinsFloatsAndLeavesOutWhatIsNotFinite) {
