@@ -101,7 +101,9 @@ bool Lists::fit(clfilter::Plan& plan) {
     if (rows == capacity) continue;
     if (rows > capacity || list.isRead) spoilt.insert(value);
     const clfilter::Value stage = value;
-    about(fmt::format("the list of {} has {} rows", list.filter, count), [&] { setCapacity(plan, stage, rows); });
+    const std::string length = fmt::format("the list of {} has {} rows", list.filter, count);
+    if (rows > capacity) overflow_ = length;
+    about(length, [&] { setCapacity(plan, stage, rows); });
   }
   // Each run settles at least one list.
   if (!spoilt.empty() && ++runs_ > lists_.size())

@@ -23,6 +23,9 @@ class Lists {
   /// stage has read rows past the count.
   [[nodiscard]] bool fit(clfilter::Plan& plan);
 
+  /// Of the last list that was too short: how many rows it has now. It is empty if there was none.
+  [[nodiscard]] const std::string& overflow() const { return overflow_; }
+
   /// Whether the value depends on the rows of a list, so that its shape may change.
   [[nodiscard]] bool readsRows(clfilter::Value value) const { return !listsUnder(value).empty(); }
   /// Whether it depends on a list or a count.
@@ -47,6 +50,7 @@ class Lists {
   std::map<clfilter::Value, List> lists_;
   std::map<clfilter::Value, std::set<clfilter::Value>> under_;  ///< The lists whose rows a value depends on.
   std::set<clfilter::Value> fromLists_;
+  std::string overflow_;
   std::size_t runs_ = 0;
 };
 

@@ -156,7 +156,7 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
 
   std::deque<Result> results;
   clfilter::Plan attempt;
-  do {
+  const auto runOnce = [&] {
     results.clear();
     attempt = plan.copy(team.context());
     if (options.profile) attempt.setOption("profile", "on");
@@ -170,7 +170,14 @@ void run(const PlanOptions& planOptions, const RunOptions& options) {
     for (Result& result : results) outputs.push_back(result.open());
     for (const clfilter::HostOutput& count : lists.countOutputs()) outputs.push_back(count);
     compute(attempt, outputs);
-  } while (!lists.fit(plan));
+  };
+  try {
+    do runOnce();
+    while (!lists.fit(plan));
+  } catch (const std::bad_alloc&) {
+    if (lists.overflow().empty()) throw;
+    refuse("{}: out of memory", lists.overflow());
+  }
 
   forEachResult(results, [&](Result& result, std::size_t output) {
     result.finish(lists.trueLayout(plan, team.context(), plan.outputs()[output]), plan.copy(team.context()), compute);
