@@ -29,6 +29,16 @@ INLINE void queueCell(CellQueue* queue, int z, int y, int x) {
   queue->ring[queue->added++ % TILE_CELLS] = number;
 }
 
+// Under a mask, most rows can be passed over.
+#define DEFINE_ROW_TEST(name, cells, idle)                                         \
+  INLINE bool name(const Io* io, Index row, Index length) {                        \
+    int any = 0;                                                                   \
+    VECTORISED for (Index x = 0; x < length; ++x) any |= cells[row + x] != (idle); \
+    return any;                                                                    \
+  }
+DEFINE_ROW_TEST(takesOffers, io->rules, CLOSED_RULE)
+DEFINE_ROW_TEST(makesOffers, io->states, DRY_STATE)
+
 // `step` is 1 to take the offers of the earlier cells, and -1 for the later ones.
 INLINE void sweepTile(const Io* io, const FloodTile* tile, int step) {
   const Dims size = tile->size;
@@ -36,6 +46,7 @@ INLINE void sweepTile(const Io* io, const FloodTile* tile, int step) {
   for (Index z = step > 0 ? 0 : size.z - 1; z >= 0 && z < size.z; z += step) {
     for (Index y = step > 0 ? 0 : size.y - 1; y >= 0 && y < size.y; y += step) {
       const Index row = cellOfTile(io->args, tile, z, y, 0);
+      if (!takesOffers(io, row, size.x)) continue;
       VECTORISED for (Index x = 0; x < size.x; ++x) io->states[row + x] = relaxedState(io, row + x, otherRows);
       if (!(STRUCTURE >> (NO_DIRECTION - 1) & 1)) continue;
       Index cell = step > 0 ? row : row + size.x - 1;
@@ -57,14 +68,17 @@ INLINE void queueOfferingCells(const Io* io, const FloodTile* tile, CellQueue* q
   for (int z = 0; z < tile->size.z; ++z) {
     for (int y = 0; y < tile->size.y; ++y) {
       const Index row = cellOfTile(io->args, tile, z, y, 0);
+      if (!makesOffers(io, row, tile->size.x)) continue;
+      int anyOffers = 0;
       VECTORISED for (Index x = 0; x < tile->size.x; ++x) {
         int lowers = 0;
         FOR_EACH_DIRECTION(direction, STRUCTURE) {
           lowers |= offerTowards(io, row + x, direction) < io->states[row + x + cellStep(io->args, direction)];
         }
         offers[x] = lowers;
+        anyOffers |= lowers;
       }
-      for (int x = 0; x < tile->size.x; ++x) {
+      for (int x = 0; anyOffers && x < tile->size.x; ++x) {
         if (offers[x]) queueCell(queue, z, y, x);
       }
     }
@@ -78,7 +92,7 @@ INLINE void relaxOuterCells(const Io* io, const FloodTile* tile, CellQueue* queu
       const bool isOuter = (halo.z && (z == 0 || z == size.z - 1)) || (halo.y && (y == 0 || y == size.y - 1));
       const Index row = cellOfTile(io->args, tile, z, y, 0);
       for (int x = 0; x < size.x; x += isOuter || size.x == 1 ? 1 : size.x - 1) {
-        if (relaxCell(io, row + x, STRUCTURE)) queueCell(queue, z, y, x);
+        if (io->rules[row + x] != CLOSED_RULE && relaxCell(io, row + x, STRUCTURE)) queueCell(queue, z, y, x);
       }
     }
   }

@@ -6,15 +6,13 @@
 //   io->levels     The states at which the first flood ended.
 //   load1          The mask.
 
-#include "common/bit_masks.cl"
 #include "flood/basins.cl"
 #include "flood/flood_start.cl"
 
 INLINE uint inletsOf(const Io* io, Index cell) {
   ulong lowest = ~0UL;
   uint inlets = 0;
-  for (uint left = io->args->structure; left != 0; left &= left - 1) {
-    const int direction = lowestSetBit(left);
+  FOR_EACH_DIRECTION(direction, io->args->structure) {
     const ulong level = io->levels[cell + cellStep(io->args, direction)];
     inlets = (level < lowest ? 0 : inlets) | (level <= lowest ? 1U << direction : 0);
     lowest = min(lowest, level);
