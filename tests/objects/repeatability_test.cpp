@@ -1,0 +1,74 @@
+// The same bits on every run, on arrays that keep a whole GPU busy. The general solvers give the bits to match.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <clfilter/clfilter.hpp>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/device.hpp"
+#include "support/random.hpp"
+
+namespace clf::test {
+namespace {
+
+struct RepeatedWork {
+  const char* name;
+  const char* generalSolvers;
+  const char* pipeline;  ///< Of `in0`, which is noise from 0 to 1, and of `mask`, which is about to percolate.
+};
+
+constexpr std::array repeatedWorks{
+    RepeatedWork{"label", "label_general", "mask | label"},
+    RepeatedWork{"corners", "label_general", R"(in0 | expr f="a < 0.4" | label connectivity=3)"},
+    RepeatedWork{"holes", "label_general", R"(mask | expr f="a == 0" | fill_holes)"},
+    RepeatedWork{"measure", "label_general,measure_general", R"(labels = mask | label
+        labels,in0 | measure columns=count,box,centroid,mean,variance,maximum_position capacity=300000)"},
+    RepeatedWork{"coordinates", "coordinates_general", "mask | coordinates capacity=3000000"},
+    RepeatedWork{"distance", "distance_general", R"(in0 | expr f="a > 1e-4" | distance)"},
+    RepeatedWork{"reconstruct", "flood_general", R"(seed = in0 | expr f="a - 0.05"; seed,in0 | reconstruct)"},
+    RepeatedWork{"watershed", "label_general,flood_general", R"~(seeds = in0 | expr f="a < 0.05" | label
+        levels = in0 | expr f="floor(20 * a)"
+        levels,seeds | watershed)~"},
+};
+
+class Repeatability : public testing::TestWithParam<RepeatedWork> {
+ protected:
+  static void expectSameBits(const clfilter::Layout& layout, double percolation) {
+    const Device& device = testDevice();
+    Random random;
+    std::vector<float> noise(layout.elements());
+    for (float& value : noise) value = static_cast<float>(random.real(0, 1));
+    const Buffer input(noise);
+    const std::string text = fmt::format("mask = expr f=\"a < {}\"\n{}", percolation, GetParam().pipeline);
+    clfilter::Plan plan(device.context(), text, layout), general(device.context(), text, layout);
+    general.setOption("solver", GetParam().generalSolvers);
+
+    const Buffer output(plan.outputLayout().bytes());
+    const std::vector<std::uint8_t> poison(output.bytes(), 0xa5);
+    const auto bitsOf = [&](const clfilter::Plan& each) {
+      output.upload(poison);
+      each.enqueue(device.queue(), input.get(), output.get());
+      return output.download<std::uint8_t>();
+    };
+    general.bake(device.queue());
+    plan.bake(device.queue());
+    const std::vector<std::uint8_t> expected = bitsOf(general);
+    for (int run = 0; run < (device.isCpu() ? 5 : 100); ++run) {
+      ASSERT_TRUE(bitsOf(plan) == expected) << "in run " << run << " of\n" << plan.describe(device.id());
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, Repeatability, testing::ValuesIn(repeatedWorks),
+                         [](const auto& test) { return std::string(test.param.name); });
+
+TEST_P(Repeatability, EveryRunGivesTheSameBits) {
+  if (testDevice().isCpu() && rounds() == 1) GTEST_SKIP() << "needs a GPU, or 2 rounds";
+  expectSameBits(clfilter::Layout(CLFILTER_F32, {2001, 2100}), 0.5927);
+  expectSameBits(clfilter::Layout(CLFILTER_F32, {70, 230, 261}), 0.3116);
+}
+
+}  // namespace
+}  // namespace clf::test
