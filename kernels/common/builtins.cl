@@ -58,6 +58,8 @@ FOR_WIDTHS(OF_ONE, native_sin, float) FOR_WIDTHS(OF_TWO, native_divide, float)
 TEST(isfinite) TEST(isinf) TEST(isnan)
 FOR_NUMBERS(FOR_PAIRS, TO_FLOAT2, convert_float2) FOR_NUMBERS(FOR_PAIRS, TO_DOUBLE2, convert_double2)
 ATOMICS(global, int) ATOMICS(global, uint) ATOMICS(local, int) ATOMICS(local, uint)
+long BUILTIN atom_add(volatile global long*, long);
+ulong BUILTIN atom_add(volatile global ulong*, ulong);
 float BUILTIN atomic_xchg(volatile global float*, float);
 float BUILTIN atomic_xchg(volatile local float*, float);
 HALVES(global) HALVES(private)

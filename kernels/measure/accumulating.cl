@@ -41,7 +41,10 @@ typedef struct {
 INLINE LABEL labelAt(const Io* io, Position at) { return load(io, at) & (LABEL)io->args->keep; }
 
 INLINE bool isMeasured(const Arguments* args, LABEL label) {
-  return (long)label >= args->first && (long)label < args->rows;
+  // One comparison, and in 32 bits where that is enough.
+  if (sizeof(LABEL) > 4) return (ulong)label - args->first < (ulong)(args->rows - args->first);
+  const uint end = (LABEL)-1 < 0 ? min((ulong)args->rows, 1UL << 31) : (ulong)args->rows;
+  return (uint)label - (uint)args->first < end - (uint)args->first;
 }
 
 INLINE void clearTotals(Totals* totals) { UNROLL for (int k = 0; k < WORDS; ++k) totals->words[k] = NO_TOTAL; }
@@ -129,10 +132,18 @@ INLINE void addValue(const Arguments* args, Totals* totals, const LabelFacts* fa
     }                                                                   \
   }
 
+#if TAKES_SUMS && defined(cl_khr_int64_base_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+INLINE void addToTotal(volatile global Total* total, Total term) {
+  if (term != NO_TOTAL) atom_add(total, term);
+}
+#else
+INLINE void addToTotal(volatile global Total* total, Total term) {
+  ADD_ATOMICALLY((volatile global uint*)total, (volatile global uint*)total + 1, term)
+}
+#endif
+
 // `row` counts through the batch.
 INLINE void addToTable(const Io* io, Index row, const Totals* totals) {
-  UNROLL for (int k = 0; k < WORDS; ++k) {
-    volatile global uint* const total = (volatile global uint*)(io->totals + row * WORDS + k);
-    ADD_ATOMICALLY(total, total + 1, totals->words[k])
-  }
+  UNROLL for (int k = 0; k < WORDS; ++k) addToTotal(io->totals + row * WORDS + k, totals->words[k]);
 }

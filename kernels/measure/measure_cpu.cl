@@ -5,10 +5,11 @@
 //   SLOTS               The labels in the cache, a power of two.
 //   args.groupElements  The elements of a group.
 
+#include "common/bit_masks.cl"
+#include "common/loop_hints.cl"
 #include "measure/accumulating.cl"
 
-// So many labels are compared at once in search of the end of a run.
-#define SKIPPED_LABELS 16
+#define SURVEYED_LABELS 1024
 
 typedef struct {
   Totals totals;
@@ -17,16 +18,27 @@ typedef struct {
 
 INLINE Position movedAlongRow(Position at, Index x) { return position(at.b, at.z, at.y, x, 0, 1); }
 
-INLINE Index endOfLabelRun(const Io* io, Position at, Index end, LABEL label) {
-  Index x = at.x + 1;
-  if (x == end || labelAt(io, movedAlongRow(at, x)) != label) return x;
-  for (; x + SKIPPED_LABELS <= end; x += SKIPPED_LABELS) {
-    LABEL differences = 0;
-    UNROLL for (int k = 0; k < SKIPPED_LABELS; ++k) differences |= labelAt(io, movedAlongRow(at, x + k)) ^ label;
-    if (differences != 0) break;
+// A piece of a row, with a bit for each element that is measured, and for each that ends a run.
+typedef struct {
+  LABEL labels[SURVEYED_LABELS];
+  uint measured[SURVEYED_LABELS / 32], ends[SURVEYED_LABELS / 32];
+} LabelSurvey;
+
+INLINE void surveyLabels(const Io* io, Position first, int count, LabelSurvey* survey) {
+  ulong measured[SURVEYED_LABELS / 8], ends[SURVEYED_LABELS / 8];
+  const int padded = ROUND_UP(count, 32);
+  for (int k = padded / 8 - 4; k < padded / 8; ++k) measured[k] = 0, ends[k] = 0x0101010101010101;
+  VECTORISED for (int j = 0; j < count; ++j) {
+    survey->labels[j] = labelAt(io, movedAlongRow(first, first.x + j));
+    ((uchar*)measured)[j] = isMeasured(io->args, survey->labels[j]);
   }
-  while (x < end && labelAt(io, movedAlongRow(at, x)) == label) ++x;
-  return x;
+  VECTORISED for (int j = 0; j < count - 1; ++j) {
+    ((uchar*)ends)[j] = survey->labels[j] != labelAt(io, movedAlongRow(first, first.x + j + 1));
+  }
+  VECTORISED for (int k = 0; k < padded / 8; ++k) {
+    ((uchar*)survey->measured)[k] = bitsOfFlags(measured[k]);
+    ((uchar*)survey->ends)[k] = bitsOfFlags(ends[k]);
+  }
 }
 
 INLINE void measureRun(const Io* io, CachedLabel* cached, Position first, Index end) {
@@ -44,25 +56,29 @@ CPU_KERNEL(measure_cpu) {
   OPEN;
   CachedLabel cache[SLOTS];
   Index rows[SLOTS];
+  LabelSurvey survey;
   for (int slot = 0; slot < SLOTS; ++slot) rows[slot] = -1;
 
   for (Index done = 0; done < args.groupElements;) {
-    Position at = nthPosition(group * args.groupElements + done, &args.extent);
+    const Position at = nthPosition(group * args.groupElements + done, &args.extent);
     if (at.b >= args.extent.b) break;
-    const Index end = min(args.extent.x, at.x + args.groupElements - done);
-    done += end - at.x;
-    for (Index next; at.x < end; at = movedAlongRow(at, next)) {
-      const LABEL label = labelAt(io, at);
-      next = endOfLabelRun(io, at, end, label);
-      if (!isMeasured(&args, label)) continue;
-      const Index row = at.b * args.rows + label, slot = row & (SLOTS - 1);
-      if (rows[slot] != row) {
-        if (rows[slot] >= 0) addToTable(io, rows[slot], &cache[slot].totals);
-        rows[slot] = row;
-        cache[slot].facts = factsOfLabel(io, at.b, label);
-        clearTotals(&cache[slot].totals);
+    const int count = min(min(args.extent.x - at.x, args.groupElements - done), (Index)SURVEYED_LABELS);
+    done += count;
+    surveyLabels(io, at, count, &survey);
+    for (int word = 0; 32 * word < count; ++word) {
+      for (uint left = survey.measured[word]; left != 0;) {
+        const int first = lowestSetBit(left), last = first + lowestSetBit((survey.ends[word] | 1U << 31) >> first);
+        left &= ~1U << last;
+        const LABEL label = survey.labels[32 * word + first];
+        const Index row = at.b * args.rows + label, slot = row & (SLOTS - 1), x = at.x + 32 * word;
+        if (rows[slot] != row) {
+          if (rows[slot] >= 0) addToTable(io, rows[slot], &cache[slot].totals);
+          rows[slot] = row;
+          cache[slot].facts = factsOfLabel(io, at.b, label);
+          clearTotals(&cache[slot].totals);
+        }
+        measureRun(io, cache + slot, movedAlongRow(at, x + first), x + last + 1);
       }
-      measureRun(io, cache + slot, at, next);
     }
   }
   for (int slot = 0; slot < SLOTS; ++slot) {

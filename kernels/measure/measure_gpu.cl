@@ -8,6 +8,7 @@
 //
 // Parameters
 //   SLOTS           The labels that local memory holds, a power of two.
+//   COPIES          The slots of one label in each 32 neighbouring work-items, which would otherwise queue for one.
 //   RUN             The rows that a work-item loads before it looks at the first.
 //   args.stripRows  The rows of a work-item, a multiple of that.
 
@@ -17,19 +18,21 @@
 #define TOTAL_HALVES (TAKES_SUMS ? 2 : 1)
 
 typedef struct {
-  uint rows[SLOTS], halves[WORDS][TOTAL_HALVES][SLOTS];
+  uint rows[SLOTS], halves[TOTAL_HALVES][SLOTS * WORDS];
 } LocalTotals;
 
 INLINE void addToSlot(const Io* io, local LocalTotals* slots, Index row, const Totals* totals) {
   // Fibonacci hashing spreads labels that are neighbours, and those that are a row of objects apart.
-  const uint slot = (uint)row * 0x9e3779b1U / (0xffffffffU / SLOTS + 1);
+  const uint copy = (uint)get_local_id(0) % 32 / (32 / COPIES);
+  const uint slot = (uint)row * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) ^ copy;
   const uint owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
   if (owner != FREE_SLOT && owner != (uint)row) {
     addToTable(io, row, totals);
     return;
   }
   UNROLL for (int k = 0; k < WORDS; ++k) {
-    ADD_ATOMICALLY(&slots->halves[k][0][slot], &slots->halves[k][TOTAL_HALVES - 1][slot], totals->words[k])
+    ADD_ATOMICALLY(&slots->halves[0][slot * WORDS + k], &slots->halves[TOTAL_HALVES - 1][slot * WORDS + k],
+                   totals->words[k])
   }
 }
 
@@ -67,10 +70,9 @@ INLINE void measureColumn(const Io* io, local LocalTotals* slots, Position at) {
 KERNEL measure_gpu(PARAMETERS) {
   local LocalTotals slots;
   BEGIN;
-  for (int slot = get_local_id(0); slot < SLOTS; slot += GROUP_SIZE) {
-    slots.rows[slot] = FREE_SLOT;
-    UNROLL for (int k = 0; k < WORDS; ++k) slots.halves[k][0][slot] = slots.halves[k][TOTAL_HALVES - 1][slot] =
-        NO_TOTAL;
+  for (int slot = get_local_id(0); slot < SLOTS; slot += GROUP_SIZE) slots.rows[slot] = FREE_SLOT;
+  for (int k = get_local_id(0); k < SLOTS * WORDS; k += GROUP_SIZE) {
+    slots.halves[0][k] = slots.halves[TOTAL_HALVES - 1][k] = NO_TOTAL;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -81,13 +83,12 @@ KERNEL measure_gpu(PARAMETERS) {
   if (b < args.extent.b) measureColumn(io, &slots, position(b, z, y, x, 0, 1));
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int slot = get_local_id(0); slot < SLOTS; slot += GROUP_SIZE) {
-    if (slots.rows[slot] == FREE_SLOT) continue;
-    Totals totals;
-    UNROLL for (int k = 0; k < WORDS; ++k) {
-      totals.words[k] = (Total)((ulong)slots.halves[k][TOTAL_HALVES - 1][slot] << 32 | slots.halves[k][0][slot]);
-    }
-    addToTable(io, slots.rows[slot], &totals);
+  // Neighbouring work-items take the totals of one label, which are neighbours in the table.
+  for (int k = get_local_id(0); k < SLOTS * WORDS; k += GROUP_SIZE) {
+    const uint row = slots.rows[k / WORDS];
+    if (row == FREE_SLOT) continue;
+    const Total term = (Total)((ulong)slots.halves[TOTAL_HALVES - 1][k] << 32 | slots.halves[0][k]);
+    addToTotal(io->totals + (Index)row * WORDS + k % WORDS, term);
   }
   // Without it, PoCL 3 sends every work-item down the branch that the first one takes.
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -96,8 +96,9 @@ Answer measureGeneral(const Problem& problem) {
 Answer measureGpu(const Problem& problem) {
   if (problem.shape()[Batch] * problem.shape()[X] >= noMinimum) return Declined{"more rows than 32 bits count"};
   const auto slotBytes = static_cast<std::size_t>(4 + problem.shape()[Channel] * problem.elementBytes());
-  const auto slots = std::min(problem.setting("slots", {256, 128, 512}),
-                              static_cast<std::int64_t>(std::bit_floor(problem.device.localBytes / 2 / slotBytes)));
+  const auto slots =
+      std::min(problem.setting("slots", {512, 256, 1024}),
+               static_cast<std::int64_t>(std::bit_floor(problem.device.localBytes * 15 / 16 / slotBytes)));
   if (slots < 2) return Declined{"too little local memory"};
 
   const Shape& labels = labelsShape(problem);
@@ -109,7 +110,9 @@ Answer measureGpu(const Problem& problem) {
 
   Kernel kernel = accumulatingKernel(problem, "measure_gpu");
   setItemGrid(kernel, problem, items(stripRows));
-  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"RUN", run}});
+  kernel.defines.insert(
+      kernel.defines.end(),
+      {{"SLOTS", slots}, {"COPIES", std::min(slots, problem.setting("copies", {1, 2, 4}))}, {"RUN", run}});
   kernel.fields.push_back({"stripRows", stripRows});
   return clearAndAccumulate(problem, std::move(kernel), passCost);
 }
