@@ -13,7 +13,7 @@ INLINE uint flattenWord(const Io* io, Index word) {
   const int runs = countRuns(io->bits[word]);
   uint roots = 0;
   for (int rank = 0; rank < runs; ++rank) {
-    const uint parent = ATOMIC_READ(global, parentAt(io, word, rank));
+    const uint parent = STALE_READ(global, parentAt(io, word, rank));
     if (parent == runNumber(word, rank)) {
       roots |= 1U << rank;
     } else {

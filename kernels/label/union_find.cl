@@ -29,4 +29,11 @@
     } while (true);                                                                \
   }
 
-DEFINE_UNION_FIND(findRoot, uniteRuns, const Io*, parentOfRun, global, ATOMIC_READ, atomic_min, atomic_cmpxchg)
+// Every run of a large object reads its root. A volatile read would send them all past the first cache, to one place.
+#if HAS_INLINE_PTX
+#define STALE_READ(space, pointer) (*(pointer))
+#else
+#define STALE_READ ATOMIC_READ
+#endif
+
+DEFINE_UNION_FIND(findRoot, uniteRuns, const Io*, parentOfRun, global, STALE_READ, atomic_min, atomic_cmpxchg)
