@@ -52,13 +52,23 @@ def test_the_drivers_of_an_environment_come_before_the_systems(tmp_path, monkeyp
         (tmp_path / folder).mkdir(parents=True)
         (tmp_path / folder / "driver.icd").write_text(library)
     (tmp_path / "system/pocl.icd").write_text("libpocl.so.2.10.0\n")
+    extra = tmp_path / "user/intel_opencl_rt-1.dist-info"
+    extra.mkdir(parents=True)
+    (extra / "RECORD").write_text("libintelocl.so,,\n")
+    (tmp_path / "user/libintelocl.so").touch()
+    monkeypatch.syspath_prepend(tmp_path / "user")
     monkeypatch.setattr("sys.prefix", str(tmp_path / "env"))
     monkeypatch.setattr("sys.base_prefix", str(tmp_path / "env"))
     monkeypatch.setattr(_drivers, "SYSTEM_VENDORS", tmp_path / "system")
     monkeypatch.delenv("OCL_ICD_VENDORS", raising=False)
     monkeypatch.setenv("OCL_ICD_FILENAMES", "libfirst.so")
     monkeypatch.setattr(clfilter._core, "load_driver", lambda library: [library])
-    assert _drivers.find_devices() == ["libfirst.so", "/env/libpocl.so.2", "libgpu.so"]
+    assert _drivers.find_devices() == [
+        "libfirst.so",
+        str(tmp_path / "user/libintelocl.so"),
+        "/env/libpocl.so.2",
+        "libgpu.so",
+    ]
 
 
 def test_a_device_is_chosen_by_name():

@@ -7,6 +7,7 @@ comes into the process first serves everyone. So the package uses none of them.
 import os
 import sys
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 
 from . import _core
@@ -29,13 +30,18 @@ def _registered_in(folder: Path) -> Iterator[str]:
     return _named_in(sorted(folder.glob("*.icd")))
 
 
+def _of_the_cpu_extra() -> Iterator[str]:
+    """pip cannot register it, and need not put it under `sys.prefix`."""
+    for package in metadata.distributions(name="intel-opencl-rt"):
+        yield from (str(file.locate()) for file in package.files or () if file.name == "libintelocl.so")
+
+
 def _libraries() -> Iterator[str]:
     yield from filter(None, os.environ.get("OCL_ICD_FILENAMES", "").split(":"))
     chosen = os.environ.get("OCL_ICD_VENDORS")
     if not chosen:
+        yield from _of_the_cpu_extra()
         for prefix in dict.fromkeys((sys.prefix, sys.base_prefix)):
-            # The extra `cpu` puts it there, and cannot register it.
-            yield from map(str, Path(prefix, "lib").glob("libintelocl.so"))
             yield from _registered_in(Path(prefix, "etc/OpenCL/vendors"))
         yield from _registered_in(SYSTEM_VENDORS)
     elif Path(chosen).is_dir():
