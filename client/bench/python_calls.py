@@ -50,6 +50,8 @@ def arguments_for(shape: tuple[int, ...], label: Callable[[Array], tuple[Array, 
     coordinates = np.empty((rank, *shape), np.float32)
     grid = np.indices(shape, np.float32, sparse=True)
     for axis in range(rank):
+        # The libraries give other places among equal extremes, and a slight slope leaves none.
+        values += 1e-5 * (1 + axis / np.pi) * grid[axis]
         # Waves, like a lens's distortion.
         np.add(grid[axis], 5 * np.sin(grid[axis - 1] / 40), out=coordinates[axis])
     matrix = np.eye(rank)

@@ -75,6 +75,17 @@ def test_many_results_may_live_at_once(image):
     assert_same(cupy.stack(results).get(), np.arange(300, dtype=np.float32)[:, None] * image[0])
 
 
+def test_freed_results_give_their_memory_and_files_back(image):
+    cupy = pytest.importorskip("cupy")
+    doubled, given, device = clfilter.fuse(lambda a: a * 2), cupy.ones(1 << 24, cupy.float32), clfilter.default_device()
+    doubled(given)
+    device.free_idle_memory()
+    files = open_files()
+    assert [float(each[-1]) for each in [doubled(given) for _ in range(8)]] == [2] * 8
+    device.free_idle_memory()
+    assert open_files() == files
+
+
 def test_lists_and_single_values_come_as_cupy_arrays(image):
     cupy = pytest.importorskip("cupy")
     labels, count = ndimage.label(cupy.asarray(image > 2))

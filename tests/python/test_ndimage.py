@@ -99,6 +99,8 @@ CASES = [
     more("center_of_mass", BYTES, LABELS, [1, 2]),
     more("median", IMAGE, LABELS, [4, 1, 2]),
     more("histogram", IMAGE, -1, 2, 5, LABELS, 3),
+    more("histogram", np.arange(11, dtype=np.float32) / 10, 0, 1, 10),
+    more("histogram", BYTES, 10.5, 200, 7, LABELS),
     case("generic_filter", IMAGE, lambda w: w[0] - w.max() * (w @ TAPS), footprint=FOOTPRINT, origin=(1, 0)),
     more("generic_filter", VOLUME, np.median, (3, 2), mode="constant", cval=0.5, axes=(2, 0), origin=(0, 1)),
     more("generic_filter", BYTES, lambda w, q: np.ptp(np.percentile(w, q)), 3, None, "f4", extra_arguments=([25, 75],)),

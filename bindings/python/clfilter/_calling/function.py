@@ -9,6 +9,8 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, ParamSpec, TypeAlias
 
+import numpy as np
+
 from .._device import Device, default_device
 from .._errors import OutOfMemoryError
 from .._tracing import OnHost, Trace
@@ -166,7 +168,9 @@ def traceable(
 
         @functools.wraps(implementation)
         def on_any_arrays(*args: _P.args, **kwargs: _P.kwargs) -> Any:
-            return function(args, kwargs)
+            returned = function(args, kwargs)
+            # What could have gone to an output array is an array, even without axes.
+            return np.asarray(returned) if outputs and isinstance(returned, np.generic) else returned
 
         return on_any_arrays
 

@@ -1,8 +1,10 @@
 """Arrays that DLPack describes, such as CuPy's, PyTorch's and JAX's."""
 
+import ctypes
 import sys
 import warnings
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,8 @@ from .guest import Assigned, Guest
 
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
 _TYPE_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
+#: A shared block takes 2 MiB or more and a file descriptor, so a smaller result moves to its library's own memory.
+_LEAST_LENT_BYTES = 64 << 20
 _has_warned = False
 
 
@@ -53,7 +57,10 @@ def _dtype_of(code: int, bits: int) -> DType:
 def _described(capsule: object) -> tuple[int, Spec]:
     address, _, dtype, shape, strides = _core.read_tensor(capsule)
     check_axis_count(tuple(shape))
-    return address, spec_of(_dtype_of(*dtype), tuple(shape), strides or dense_strides(tuple(shape)))
+    element = _dtype_of(*dtype)
+    # CuPy divides a negative stride in bytes as if it had no sign.
+    steps = [ctypes.c_int64(stride * element.itemsize).value // element.itemsize for stride in strides]
+    return address, spec_of(element, tuple(shape), steps or dense_strides(tuple(shape)))
 
 
 def _warn_of_host() -> None:
@@ -155,7 +162,10 @@ class CudaGuest(_DLPackGuest):
 
     def export(self, array: Array | HostArray) -> Any:
         library = _library_of(self.given)
-        return np.asarray(array) if library is np else library.from_dlpack(self.lent(array))
+        if library is np:
+            return np.asarray(array)
+        lent = library.from_dlpack(self.lent(array))
+        return lent if array.nbytes >= _LEAST_LENT_BYTES else deepcopy(lent)
 
 
 @implements("__dlpack_device__")

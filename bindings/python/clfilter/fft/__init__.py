@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from numpy.fft import fftfreq, rfftfreq
-
 from ._cosine import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 from ._fourier import (
     fft,
@@ -26,7 +24,7 @@ from ._fourier import (
     rfft2,
     rfftn,
 )
-from ._helpers import fftshift, ifftshift, next_fast_len, prev_fast_len
+from ._helpers import fftfreq, fftshift, ifftshift, next_fast_len, prev_fast_len, rfftfreq
 
 __all__ = [
     "dct",

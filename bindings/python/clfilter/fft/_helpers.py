@@ -12,6 +12,16 @@ from ._axes import Integers
 _REAL_PRIMES, _COMPLEX_PRIMES = (2, 3, 5), (2, 3, 5, 7, 11)
 
 
+def fftfreq(n: int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> Any:
+    """The frequencies of a transform of `n` points that lie `d` apart. It is an array of `xp`, by default NumPy."""
+    return (xp or np).fft.fftfreq(n, d=d, **({} if device is None else {"device": device}))
+
+
+def rfftfreq(n: int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> Any:
+    """As `fftfreq`, for a half spectrum."""
+    return (xp or np).fft.rfftfreq(n, d=d, **({} if device is None else {"device": device}))
+
+
 def _rolled(array: Any, axes: Integers, sign: int) -> Any:
     chosen = axes_of(axes, array.ndim)
     return np.roll(array, [sign * (array.shape[axis] // 2) for axis in chosen], chosen) if chosen else array

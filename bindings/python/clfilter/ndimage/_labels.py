@@ -1,6 +1,7 @@
 """Connected objects, and where they lie."""
 
 import functools
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,9 @@ def _slices(wanted: int, boxes: HostArray, count: HostArray) -> list[tuple[slice
     rank = boxes.shape[1] // 2
     rows = boxes[1 : wanted + 1 if wanted > 0 else int(count)]
     columns = rows.T.tolist()
-    found: list[Any] = list(zip(*(map(slice, *columns[axis::rank]) for axis in range(rank)), strict=True))
+    found: list[Any] = list(
+        zip(*(starmap(slice, zip(*columns[axis::rank], strict=True)) for axis in range(rank)), strict=True)
+    )
     for unused in np.flatnonzero(rows[:, -1] == 0):
         found[unused] = None
     return found

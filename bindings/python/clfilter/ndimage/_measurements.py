@@ -11,7 +11,7 @@ import numpy as np
 
 from .._calling import Data, traceable
 from .._layout import HostArray
-from .._tracing import OnHost, Traced, convert, formula
+from .._tracing import OnHost, Traced, convert, formula, stage
 from ._arguments import for_sums, joined, refuse_complex
 from ._groups import Groups, last_at_or_below
 
@@ -167,6 +167,12 @@ def histogram(input: Data, min: float, max: float, bins: int, labels: Data = Non
     """Counts each object's values in bins of equal width. A label that is not in use gives None."""
     refuse_complex(input)
     groups = Groups.of(for_sums(input), labels, index)
+    if groups.rows.ndim == 0 and groups.values.size and min < max:
+        one = groups.flat()
+        # In single precision the library would round the edges.
+        values = _in_double(one.values) if input.dtype.kind == "f" else one.values
+        counts = convert(stage("histogram", values, one.numbers, bins=bins, range=[min, max]), np.intp)
+        return OnHost(_histograms, counts, one.numbers.any(), inside=counts)
     place, edge = last_at_or_below(np.linspace(min, max, bins + 1)[:-1], groups.values)
     counted = formula("{0} >= {1} && {0} <= {2}", groups.values, edge, max, dtype=bool)
     cells = formula("{0} ? {1} * {2} + {3} : -1", counted, groups.numbers, bins, place, dtype=np.int32)
