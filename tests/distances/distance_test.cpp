@@ -8,6 +8,7 @@
 
 #include "distances/distance_solvers.hpp"
 #include "support/accuracy.hpp"
+#include "support/device.hpp"
 #include "support/host_harness.hpp"
 #include "support/oclgrind.hpp"
 
@@ -143,7 +144,7 @@ TEST_P(DistanceSolver, FindsTheNearestBackground) {
 }
 
 TEST_P(DistanceSolver, TakesAnyMetricSamplingAndShape) {
-  if (rounds() == 1) GTEST_SKIP() << "needs 2 rounds";
+  if (rounds() == 1 && testDevice().isCpu()) GTEST_SKIP() << "needs a GPU, or 2 rounds";
   Random random;
   const std::vector<std::pair<Ruler, Dims>> cases{
       {{"taxicab", {1.5, 1}}, Dims({9, 300})},

@@ -11,6 +11,7 @@
 #include "flooding/flood_solvers.hpp"
 #include "flooding/priority_floods.hpp"
 #include "support/accuracy.hpp"
+#include "support/device.hpp"
 #include "support/oclgrind.hpp"
 
 namespace clf::test {
@@ -67,7 +68,10 @@ testing::AssertionResult floodsRightly(const Landscape& land, const std::string&
 class FloodSolver : public testing::TestWithParam<const char*> {
  protected:
   /// The tuned solvers compile anew for each structure, and for each set of axes that are longer than 1.
-  static bool isForFurtherRounds() { return rounds() == 1 && GetParam() != std::string("flood_general"); }
+  static bool isForFurtherRounds() {
+    const std::string solver = GetParam();
+    return rounds() == 1 && solver != "flood_general" && (solver != "flood_gpu" || testDevice().isCpu());
+  }
 
   static void expectRightOn(const Dims& dims, int connectivity) {
     Random random;

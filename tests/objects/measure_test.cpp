@@ -10,6 +10,7 @@
 #include "objects/object_solvers.hpp"
 #include "objects/pictures.hpp"
 #include "support/accuracy.hpp"
+#include "support/device.hpp"
 #include "support/oclgrind.hpp"
 
 namespace clf::test {
@@ -115,7 +116,9 @@ TEST_P(MeasureSolver, KeepsNanAndInfinitiesToTheirOwnLabels) {
 
 TEST_P(MeasureSolver, TakesIntegersAndDoubles) {
   // The schedules share all that depends on the type.
-  if (rounds() == 1 && GetParam() != std::string("measure_general")) GTEST_SKIP() << "needs 2 rounds";
+  if (rounds() == 1 && testDevice().isCpu() && GetParam() != std::string("measure_general")) {
+    GTEST_SKIP() << "needs a GPU, or 2 rounds";
+  }
   Random random;
   const Array labels = patches(Dims({40, 50}), 7, 9, 30);
   const auto around = [&](double centre) {

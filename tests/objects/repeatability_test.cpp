@@ -1,4 +1,4 @@
-// The same bits on every run, on arrays that keep a whole GPU busy. The general solvers give the bits to match.
+// The same bits on every run, on arrays that keep a whole GPU busy.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -16,8 +16,8 @@ namespace {
 
 struct RepeatedWork {
   const char* name;
-  const char* generalSolvers;
-  const char* pipeline;  ///< Of `in0`, which is noise from 0 to 1, and of `mask`, which is about to percolate.
+  const char* otherSolvers;  ///< They give the bits to match. The general flood would take minutes on a GPU.
+  const char* pipeline;      ///< Of `in0`, which is noise from 0 to 1, and of `mask`, which is about to percolate.
 };
 
 constexpr std::array repeatedWorks{
@@ -28,8 +28,8 @@ constexpr std::array repeatedWorks{
         labels,in0 | measure columns=count,box,centroid,mean,variance,maximum_position capacity=300000)"},
     RepeatedWork{"coordinates", "coordinates_general", "mask | coordinates capacity=3000000"},
     RepeatedWork{"distance", "distance_general", R"(in0 | expr f="a > 1e-4" | distance)"},
-    RepeatedWork{"reconstruct", "flood_general", R"(seed = in0 | expr f="a - 0.05"; seed,in0 | reconstruct)"},
-    RepeatedWork{"watershed", "label_general,flood_general", R"~(seeds = in0 | expr f="a < 0.05" | label
+    RepeatedWork{"reconstruct", "auto", R"(seed = in0 | expr f="a - 0.05"; seed,in0 | reconstruct)"},
+    RepeatedWork{"watershed", "auto", R"~(seeds = in0 | expr f="a < 0.05" | label
         levels = in0 | expr f="floor(20 * a)"
         levels,seeds | watershed)~"},
 };
@@ -43,8 +43,8 @@ class Repeatability : public testing::TestWithParam<RepeatedWork> {
     for (float& value : noise) value = static_cast<float>(random.real(0, 1));
     const Buffer input(noise);
     const std::string text = fmt::format("mask = expr f=\"a < {}\"\n{}", percolation, GetParam().pipeline);
-    clfilter::Plan plan(device.context(), text, layout), general(device.context(), text, layout);
-    general.setOption("solver", GetParam().generalSolvers);
+    clfilter::Plan plan(device.context(), text, layout), other(device.context(), text, layout);
+    other.setOption("solver", GetParam().otherSolvers);
 
     const Buffer output(plan.outputLayout().bytes());
     const std::vector<std::uint8_t> poison(output.bytes(), 0xa5);
@@ -53,9 +53,9 @@ class Repeatability : public testing::TestWithParam<RepeatedWork> {
       each.enqueue(device.queue(), input.get(), output.get());
       return output.download<std::uint8_t>();
     };
-    general.bake(device.queue());
+    other.bake(device.queue());
     plan.bake(device.queue());
-    const std::vector<std::uint8_t> expected = bitsOf(general);
+    const std::vector<std::uint8_t> expected = bitsOf(other);
     for (int run = 0; run < (device.isCpu() ? 5 : 100); ++run) {
       ASSERT_TRUE(bitsOf(plan) == expected) << "in run " << run << " of\n" << plan.describe(device.id());
     }
