@@ -14,6 +14,7 @@
 
 // Directions are the bits of the structure. The earlier neighbours come before the centre.
 #define PLANE_BEFORE 4
+#define ROW_BEFORE 10
 #define ELEMENT_BEFORE 12
 #define CENTRE_DIRECTION 13
 
@@ -68,10 +69,17 @@ INLINE Contacts contactsOf(const Io* io, const MaskWord* own, uint bits, int dir
   return contacts;
 }
 
-#define FOR_EACH_CONTACT(contacts, word, wordBits, withinTile)                                                        \
+INLINE Contacts contactsAbove(const Io* io, const MaskWord* own, uint bits, const bool withinTile) {
+  return contactsOf(io, own, connects(io->args, ROW_BEFORE) ? bits : 0, ROW_BEFORE, withinTile);
+}
+
+// The caller has found those `above`, and may have dealt with some.
+#define FOR_EACH_CONTACT(contacts, word, wordBits, withinTile, above)                                                 \
   for (uint left = (wordBits) != 0 ? args.structure & ((1 << CENTRE_DIRECTION) - 1) : 0; left != 0; left &= left - 1) \
-    for (Contacts contacts = contactsOf(io, word, wordBits, lowestSetBit(left), withinTile); contacts.bits != 0;      \
-         contacts.bits &= contacts.bits - 1)
+    for (Contacts contacts = lowestSetBit(left) == ROW_BEFORE                                                         \
+                                 ? above                                                                              \
+                                 : contactsOf(io, word, wordBits, lowestSetBit(left), withinTile);                    \
+         contacts.bits != 0; contacts.bits &= contacts.bits - 1)
 
 // The runs that meet at the first contact, where the word has the number `own` and `contacts->word` has `other`.
 INLINE uint2 touchingRuns(const Io* io, const Contacts* contacts, uint bits, Index own, Index other) {

@@ -12,16 +12,7 @@
 INLINE uint flattenWord(const Io* io, Index word) {
   const int runs = countRuns(io->bits[word]);
   uint roots = 0;
-  for (int rank = 0; rank < runs; ++rank) {
-    const uint parent = STALE_READ(global, parentAt(io, word, rank));
-    if (parent == runNumber(word, rank)) {
-      roots |= 1U << rank;
-    } else {
-      const uint root = findRoot(io, parent);
-      // Others only lower it, and nothing is lower than the root.
-      if (root != parent) ATOMIC_WRITE(global, parentAt(io, word, rank), root);
-    }
-  }
+  for (int rank = 0; rank < runs; ++rank) roots |= (uint)(flattenRun(io, word, rank) == runNumber(word, rank)) << rank;
   return roots;
 }
 

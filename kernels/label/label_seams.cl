@@ -15,7 +15,8 @@ KERNEL label_seams(PARAMETERS) {
       continue;
     }
     const uint bits = io->bits[word.number];
-    FOR_EACH_CONTACT(contacts, &word, bits, false) {
+    const Contacts above = contactsAbove(io, &word, bits, false);
+    FOR_EACH_CONTACT(contacts, &word, bits, false, above) {
       uniteRuns(io, touchingRuns(io, &contacts, bits, word.number, contacts.word));
     }
   }

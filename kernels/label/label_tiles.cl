@@ -20,7 +20,13 @@ KERNEL label_tiles(PARAMETERS) {
         const uint bits = io->bits[word.number];
         if (bits == 0) continue;
         PLANT_RUNS(parentOfRun, io, &word, bits, word.number)
-        FOR_EACH_CONTACT(contacts, &word, bits, true) {
+        Contacts above = contactsAbove(io, &word, bits, true);
+        for (Contacts firsts = takeFirstContacts(&args, &word, bits, &above); firsts.bits != 0;
+             firsts.bits &= firsts.bits - 1) {
+          const uint2 runs = touchingRuns(io, &firsts, bits, word.number, firsts.word);
+          *parentOfRun(io, runs.x) = *parentOfRun(io, runs.y);
+        }
+        FOR_EACH_CONTACT(contacts, &word, bits, true, above) {
           uniteOwnRuns(io, touchingRuns(io, &contacts, bits, word.number, contacts.word));
         }
       }

@@ -24,9 +24,15 @@ KERNEL label_tiles_gpu(PARAMETERS) {
   const uint bits = word.number < 0 ? 0 : io->bits[word.number];
   wordNumbers[item] = word.number;
   PLANT_RUNS(parentInTile, parents, &word, bits, item)
+  Contacts above = contactsAbove(io, &word, bits, true);
+  for (Contacts firsts = takeFirstContacts(&args, &word, bits, &above); firsts.bits != 0;
+       firsts.bits &= firsts.bits - 1) {
+    const uint2 runs = touchingRuns(io, &firsts, bits, item, item - args.tile.x);
+    *parentInTile(parents, runs.x) = runs.y;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_EACH_CONTACT(contacts, &word, bits, true) {
+  FOR_EACH_CONTACT(contacts, &word, bits, true, above) {
     const Index other = item + (contacts.dz * args.tile.y + contacts.dy) * args.tile.x;
     uniteInTile(parents, touchingRuns(io, &contacts, bits, item, other));
   }

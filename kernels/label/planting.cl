@@ -37,3 +37,13 @@ INLINE uint openBits(const Arguments* args, const MaskWord* word) {
       *slot(forest, run) = (firstRunOf(rest) & open) != 0 ? OUTSIDE_RUN : run; \
     }                                                                          \
   }
+
+// Takes each run's first contact out of those above it. A run that is still a root needs no search for that union.
+INLINE Contacts takeFirstContacts(const Arguments* args, const MaskWord* word, uint bits, Contacts* above) {
+  Contacts firsts = *above;
+  // A carry goes from the start of each run to its first contact.
+  if (JOINS_X) firsts.bits &= (bits & ~above->bits) + runStarts(bits);
+  if (openBits(args, word) != 0) firsts.bits = 0;
+  above->bits ^= firsts.bits;
+  return firsts;
+}

@@ -37,3 +37,20 @@
 #endif
 
 DEFINE_UNION_FIND(findRoot, uniteRuns, const Io*, parentOfRun, global, STALE_READ, atomic_min, atomic_cmpxchg)
+
+// The outside is its own parent. `any` is a run whose parent may be read instead.
+INLINE uint parentOrOutside(const Io* io, uint run, uint any) {
+  return STALE_READ(global, parentOfRun(io, run == OUTSIDE_RUN ? any : run)) & -(uint)(run != OUTSIDE_RUN);
+}
+
+// Once all unions are made, it makes a run's root its parent, and returns it. That is mostly two steps away at most,
+// which it takes without a branch.
+INLINE uint flattenRun(const Io* io, Index word, int rank) {
+  const uint run = runNumber(word, rank), parent = STALE_READ(global, parentAt(io, word, rank));
+  if (parent == run) return run;
+  uint root = parentOrOutside(io, parent, run);
+  if (parentOrOutside(io, root, run) != root) root = findRoot(io, parent);
+  // Others only lower it, and nothing is lower than the root.
+  if (ON_CPU || root != parent) ATOMIC_WRITE(global, parentAt(io, word, rank), root);
+  return root;
+}
