@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "distributed/ports.hpp"
 #include "runtime/device.hpp"
 #include "runtime/status.hpp"
 
@@ -140,19 +141,13 @@ void DeviceWorker::bake(const Share& share, const Share::Portion& portion) {
 /// The region's, with the strides of the slabs that it reads and writes.
 Graph DeviceWorker::graphOf(const Share& share, const Baked& baked) const {
   const Graph packed = baked.region.graph();
-  std::vector<Port> inputs, outputs;
-  for (const ValueId value : packed.inputs()) {
-    const std::size_t k = inputs.size();
-    Port& port =
-        inputs.emplace_back(Port{packed.node(value), packed.valueLayout(value), packed.valueLayout(value).white});
-    if (k < baked.readsSlab.size() && baked.readsSlab[k])
-      port.layout.strides = slabs_[share.step.inputs[arrayOf(share.phase, share.phase.reads[k])]].layout.strides;
+  std::vector<Port> inputs = inputPortsOf(packed), outputs = outputPortsOf(packed);
+  for (std::size_t k = 0; k < baked.readsSlab.size(); ++k) {
+    if (baked.readsSlab[k])
+      inputs[k].layout.strides = slabs_[share.step.inputs[arrayOf(share.phase, share.phase.reads[k])]].layout.strides;
   }
-  for (const Output& output : packed.outputs()) {
-    const std::size_t k = outputs.size();
-    Port& port = outputs.emplace_back(
-        Port{packed.node(output.value), packed.outputLayout(k), packed.valueLayout(output.value).white});
-    if (baked.writesSlab[k]) port.layout.strides = slabs_[share.arrayWritten(k)].layout.strides;
+  for (std::size_t k = 0; k < baked.writesSlab.size(); ++k) {
+    if (baked.writesSlab[k]) outputs[k].layout.strides = slabs_[share.arrayWritten(k)].layout.strides;
   }
   return packed.running(packed.dataflow(), inputs, outputs);
 }

@@ -44,7 +44,7 @@ ResidentPlan::ResidentPlan(std::shared_ptr<Transport> transport, const Plan& pla
 
 void ResidentPlan::bake() {
   const std::vector<Placement> given = gatherPlacements(*transport_, recipe_.graph, axes_, slices_);
-  plan_ = std::make_unique<SlabPlan>(*transport_, *worker_, recipe_, given);
+  plan_ = std::make_unique<SlabPlan>(*transport_, *worker_, recipe_, given, SlabPlan::Spectra::Always);
 }
 
 void ResidentPlan::bind(std::span<const clfilterBuffer> inputs, std::span<const clfilterBuffer> outputs) {

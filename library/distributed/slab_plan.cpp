@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "distributed/agreement.hpp"
+#include "distributed/spectral_convolution.hpp"
 #include "runtime/status.hpp"
 
 namespace clf {
@@ -38,23 +39,41 @@ std::vector<Message> messagesOf(const std::vector<Parcel>& parcels, std::byte* m
 
 }  // namespace
 
-SlabPlan::SlabPlan(Transport& transport, SlabWorker& worker, const Recipe& recipe, std::span<const Placement> given)
+SlabPlan::SlabPlan(Transport& transport, SlabWorker& worker, const Recipe& recipe, std::span<const Placement> given,
+                   Spectra spectra)
     : transport_(transport), worker_(worker) {
-  std::vector<RoundLength> lengths;
-  together(transport_, [&] { lengths = lengthsToTry(recipe, given); });
+  std::vector<Recipe> recipes;
+  together(transport_, [&] {
+    std::optional<Recipe> spectral = withSpectralConvolutions(recipe, given.front().axis, transport_.ranks());
+    if (!spectral || spectra == Spectra::IfNeeded) recipes.push_back(recipe);
+    if (spectral) recipes.push_back(std::move(*spectral));
+  });
   std::exception_ptr refusal;
-  for (const RoundLength length : lengths) {
-    for (const bool cutsAll : {false, true}) {
-      try {
-        together(transport_, [&] { prepare(recipe, chartCourse(recipe, given, length), cutsAll); });
-        return;
-      } catch (const SharedError& error) {
-        if (error.status() != openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE)) throw;
-        if (length == 1 || lengths.size() == 1) refusal = std::current_exception();
-      }
+  for (const Recipe& each : recipes) {
+    std::vector<RoundLength> lengths;
+    together(transport_, [&] { lengths = lengthsToTry(each, given); });
+    for (const RoundLength length : lengths) {
+      const std::exception_ptr unfit = tryToPrepare(recipe.graph, [&] { return chartCourse(each, given, length); });
+      if (!unfit) return;
+      if (length == 1 || lengths.size() == 1) refusal = unfit;
     }
   }
   std::rethrow_exception(refusal);
+}
+
+/// Tiles first try to hold whole the axes of a reduction that does not cross the slabs.
+std::exception_ptr SlabPlan::tryToPrepare(const Graph& graph, const std::function<SlabCourse()>& course) {
+  std::exception_ptr refusal;
+  for (const bool cutsAll : {false, true}) {
+    try {
+      together(transport_, [&] { prepare(graph, course(), cutsAll); });
+      return nullptr;
+    } catch (const SharedError& error) {
+      if (error.status() != openclError(CL_MEM_OBJECT_ALLOCATION_FAILURE)) throw;
+      refusal = std::current_exception();
+    }
+  }
+  return refusal;
 }
 
 SlabPlan::~SlabPlan() {
@@ -62,8 +81,7 @@ SlabPlan::~SlabPlan() {
   if (messagesInUse_) static_cast<void>(new (std::nothrow) std::shared_ptr(std::move(messages_)));
 }
 
-/// Tiles hold whole the axes of a reduction that does not cross the slabs, unless it `cutsAll`.
-void SlabPlan::prepare(const Recipe& recipe, SlabCourse course, bool cutsAll) {
+void SlabPlan::prepare(const Graph& graph, SlabCourse course, bool cutsAll) {
   messages_.reset();
   schedule_ = {std::move(course), static_cast<std::size_t>(transport_.rank())};
   for (const Rounds::Step& step : schedule_.course.rounds.steps) {
@@ -78,7 +96,7 @@ void SlabPlan::prepare(const Recipe& recipe, SlabCourse course, bool cutsAll) {
       schedule_.messageBytes = std::max(schedule_.messageBytes, shares.back().messageBytes);
     }
   }
-  schedule_.overwritten = overwrittenInputs(recipe.graph, schedule_);
+  schedule_.overwritten = overwrittenInputs(graph, schedule_);
   messages_ = worker_.prepare(schedule_);
 }
 

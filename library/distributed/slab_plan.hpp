@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -12,8 +14,12 @@ namespace clf {
 /// Both calls are collective, and fail on all ranks or on none.
 class SlabPlan {
  public:
+  /// When convolutions with deep halos go through the transforms of spectral_convolution.hpp.
+  enum class Spectra { Always, IfNeeded };
+
   /// Takes the first course that fits on every rank. The transport and the worker must outlive it.
-  SlabPlan(Transport& transport, SlabWorker& worker, const Recipe& recipe, std::span<const Placement> given);
+  SlabPlan(Transport& transport, SlabWorker& worker, const Recipe& recipe, std::span<const Placement> given,
+           Spectra spectra);
   SlabPlan(const SlabPlan&) = delete;
   SlabPlan& operator=(const SlabPlan&) = delete;
   ~SlabPlan();
@@ -21,7 +27,9 @@ class SlabPlan {
   void run();
 
  private:
-  void prepare(const Recipe& recipe, SlabCourse course, bool cutsAll);
+  /// Returns the refusal if the course does not fit.
+  [[nodiscard]] std::exception_ptr tryToPrepare(const Graph& graph, const std::function<SlabCourse()>& course);
+  void prepare(const Graph& graph, SlabCourse course, bool cutsAll);
   void runStep(std::size_t step, const Rounds::Places& places);
   void exchangeHalos(const Share& share, const Rounds::Places& places);
   void compute(const Share& share, const Rounds::Places& places);

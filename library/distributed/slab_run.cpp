@@ -26,7 +26,7 @@ void runOnSlabs(Transport& transport, SlabRun run) {
   });
   if (runObjectsOnSlabs(transport, run, given)) return;
   HostWorker worker(run, transport.allowsThreads());
-  SlabPlan(transport, worker, run.recipe, given).run();
+  SlabPlan(transport, worker, run.recipe, given, SlabPlan::Spectra::IfNeeded).run();
 }
 
 }  // namespace clf

@@ -121,11 +121,15 @@ class TransposeSplitter {
   }
 
   /// The same values for a reader that is divided along the axis.
-  // NOLINTNEXTLINE(misc-no-recursion): as deep as a stencil's formula
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as a formula
   NodeId along(NodeId id, Dim axis) {
     const Home home = homes_[id];
     if (home.axis.value_or(axis) == axis) return id;
-    if (!home.inStencil) return hold(id, flow_[id].shape[*home.axis] > 1 ? axis : *home.axis);
+    // To pad or roll along an axis takes no halo once that is whole.
+    const Site site = flow_.site(id);
+    const bool goesLater = site.node.primitive.is<Shift>() && staysAlong(site, axis) &&
+                           site.operand().shape[*home.axis] <= site.node.shape[*home.axis];
+    if (!home.inStencil && !goesLater) return hold(id, flow_[id].shape[*home.axis] > 1 ? axis : *home.axis);
     if (const auto found = held_.find({id, axis}); found != held_.end()) return found->second;
     Node node = flow_[id];
     for (NodeId& operand : node.operands) operand = along(operand, axis);

@@ -1,5 +1,6 @@
 // Transforms across the slabs. Each test that has ranks starts itself again under mpirun.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -19,7 +20,7 @@ using reference::Array;
 using reference::Dims;
 
 /// One kernel of it serves every short length.
-std::string transformSolvers() { return isThorough() ? "auto" : "fourier_general,pointwise_general"; }
+std::string transformSolvers() { return testDevice().isCpu() ? "fourier_general,pointwise_general" : "auto"; }
 
 /// The call agrees with FFTW.
 void expectTransform(const std::string& stage, const Array& input, const Array& right, const HostCall& call) {
@@ -127,6 +128,37 @@ TEST(MpiTransforms, RunAmidOtherStagesAndInLoops) {
     expectWhole(loop, acrossRanks(MPI_COMM_WORLD, 'z', atRandom(random)), 6);
     expectWhole(loop, onDevices(MPI_COMM_WORLD, "z"), 6);
     EXPECT_EQ(mpiTrace().exchangedUnits.size(), 1U + 3 * 2);
+  });
+}
+
+TEST(MpiTransforms, ConvolveAndDeconvolveUnderWindowsAsDeepAsTheArray) {
+  onRanks(3, [] {
+    Random random;
+    const auto expectDirectSums = [&](const std::string& stage, const std::vector<JobInput>& inputs, const char* axis) {
+      const Outcome outcome = runOnHost({stage + " method=fft", inputs, {{}}, transformSolvers()},
+                                        onDevices(MPI_COMM_WORLD, axis, atRandom(random)));
+      if (rankIn() > 0) return;
+      const Outcome direct = run({stage + " method=direct", inputs, {{}}, "dense_general,pointwise_general"});
+      EXPECT_LE(relativeError(outcome.outputs.front(), direct.outputs.front()), 4e-6) << stage << " along " << axis;
+    };
+    const auto light = [&](const Dims& dims) { return JobInput{absolute(random.array(dims))}; };
+    expectDirectSums("in0,in1 | richardson_lucy iterations=3 border=wrap",
+                     {light(Dims({6, 10, 7})), light(Dims({6, 9, 4}))}, "z");
+    // The spectrum of the weights, and two for each convolution.
+    EXPECT_EQ(mpiTrace().exchangedUnits.size(), 1U + 3 * 4);
+    expectDirectSums("in0,in1 | convolve border=reflect", {light(Dims({6, 7})), light(Dims({5, 4}))}, "y");
+
+    for (int trial = 0; isThorough() && trial < 20 * rounds(); ++trial) {
+      const auto anyDims = [&](std::int64_t least) {
+        return Dims({random.integer(least, 9), random.integer(least, 9), random.integer(least, 9)});
+      };
+      const auto anyBorder = [&] { return random.pick({"wrap", "constant", "mirror", "nearest"}); };
+      const std::string stage = fmt::format("in0,in1 | {}", random.pick({"convolve", "correlate"}));
+      const std::vector<std::string> borders{anyBorder(), anyBorder(), anyBorder()};
+      const std::vector inputs{light(anyDims(2)), light(anyDims(1))};
+      const std::string text = fmt::format("{} border={} fill={}", stage, fmt::join(borders, ","), trial % 2);
+      expectDirectSums(text, inputs, random.pick({"z", "y", "x"}));
+    }
   });
 }
 
