@@ -3,6 +3,7 @@
 import struct
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
@@ -159,10 +160,7 @@ def test_lsm_strips_state_their_size_before_compression():
 
 @pytest.mark.parametrize("compression", [33005, 34712])
 def test_jpeg_2000(compression):
-    for storage in (
-        {"tile": (32, 48)},
-        {"rowsperstrip": 16, "byteorder": ">", "compressionargs": {"codecformat": "jp2"}},
-    ):
+    for storage in ({"tile": (32, 48)}, {"rowsperstrip": 16, "byteorder": ">"}):
         for stack, photometric in (noise((2, 37, 70)), "minisblack"), (noise((37, 70, 3), "u1"), "rgb"):
             tifffile.imwrite("in.tif", stack, photometric=photometric, compression=compression, **storage)
             assert_reads("in.tif", tifffile.imread("in.tif"))
@@ -175,13 +173,11 @@ def test_jpeg_2000(compression):
 @pytest.mark.parametrize("compression", [33003, 33004])
 def test_jpeg_2000_of_aperio_and_libvips_is_ycbcr(compression):
     stored = noise((32, 32, 3), "u1")
-    tifffile.imwrite(
-        "in.tif", stored, photometric="rgb", compression=compression, compressionargs={"codecformat": "jp2"}
-    )
+    options = {"photometric": "rgb", "compression": compression, "tile": (32, 32)}
+    in_container = imagecodecs.jpeg2k_encode(stored, codecformat="jp2", colorspace="SRGB")
+    tifffile.imwrite("in.tif", iter([in_container]), shape=stored.shape, dtype="u1", **options)
     assert_reads("in.tif", stored)
-    tifffile.imwrite(
-        "in.tif", stored, photometric="rgb", compression=compression, compressionargs={"codecformat": "j2k"}
-    )
+    tifffile.imwrite("in.tif", stored, **options)
     copy("in.tif", "out.npy")
     bt601 = np.array([[1, 0, 1.402], [1, -0.344136, -0.714136], [1, 1.772, 0]])
     expected = np.clip((stored - np.array([0, 128, 128])) @ bt601.T, 0, 255)
