@@ -51,6 +51,8 @@ struct Repeat {
   std::size_t loop = 0;
   std::int64_t count = 1;
   std::int64_t innermostCount = 1;  ///< With those of the loops inside it multiplied in.
+  /// An approximation that the caller chose: a tile keeps only this halo for all the windows of the loop's stage.
+  std::optional<PerDim<std::int64_t>> overlap{};
 
   bool operator==(const Repeat&) const = default;
 };

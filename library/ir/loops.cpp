@@ -69,9 +69,10 @@ NodeId carry(Dataflow& flow, NodeId initial) {
   return addCarried(flow, flow[carried.front()].primitive.as<Carried>().loop, initial);
 }
 
-NodeId endLoop(Dataflow& flow, std::span<const NodeId> next, std::int64_t count, std::optional<NodeId> until) {
+NodeId endLoop(Dataflow& flow, std::span<const NodeId> next, std::int64_t count, std::optional<NodeId> until,
+               std::optional<PerDim<std::int64_t>> overlap) {
   const std::vector<NodeId> carried = innermostOpenLoop(flow);
-  Repeat repeat{flow[carried.front()].primitive.as<Carried>().loop, count, count};
+  Repeat repeat{flow[carried.front()].primitive.as<Carried>().loop, count, count, overlap};
   for (NodeId id = carried.front(); id < flow.size(); ++id) {
     if (const auto* inner = flow[id].primitive.getIf<Repeat>())
       repeat.innermostCount = std::max(repeat.innermostCount, count * inner->innermostCount);

@@ -40,7 +40,8 @@ NodeId beginLoop(Dataflow& flow, NodeId initial);
 /// A further array that the innermost open loop carries.
 NodeId carry(Dataflow& flow, NodeId initial);
 /// Closes that loop, and returns its Repeat. Each of `next` has the shape and the type of its Carried.
-NodeId endLoop(Dataflow& flow, std::span<const NodeId> next, std::int64_t count, std::optional<NodeId> until = {});
+NodeId endLoop(Dataflow& flow, std::span<const NodeId> next, std::int64_t count, std::optional<NodeId> until = {},
+               std::optional<PerDim<std::int64_t>> overlap = {});
 
 /// Leads the nodes of a closed loop out of it.
 class LoopExit {

@@ -1,6 +1,8 @@
 #include "tiling/kept_boxes.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <utility>
 
 #include "ir/loops.hpp"
@@ -95,6 +97,7 @@ class BoundsInference {
     const std::vector<Carry> carries = carriesOf(flow_[repeat]);
     const NodeId first = carries.empty() ? repeat : carries.front().carried;
     const auto isUnreached = [&](const Carry& each) { return isNeeded(each.carried) && !isNeeded(each.next); };
+    addOverlap(repeat);
     bool grows = true;
     for (std::int64_t left = flow_[repeat].primitive.as<Repeat>().count; grows; --left) {
       followAll(first, repeat, &sweeps);
@@ -118,6 +121,21 @@ class BoundsInference {
     return first;
   }
 
+  void addOverlap(NodeId repeat) {
+    const auto& overlap = flow_[repeat].primitive.as<Repeat>().overlap;
+    if (!overlap) return;
+    overlappingStages_.insert(flow_[repeat].stage);
+    for (const Carry& carry : carriesOf(flow_[repeat])) {
+      for (const Dim dim : cuttableDims) {
+        IndexSet& kept = kept_[carry.next].box[dim];
+        for (const IndexSet before = kept; const Interval& each : before.intervals()) {
+          kept.add({std::max<std::int64_t>(each.begin - (*overlap)[dim], 0),
+                    std::min(each.end + (*overlap)[dim], flow_[carry.next].shape[dim])});
+        }
+      }
+    }
+  }
+
   /// A partial result reduces only the block.
   void follow(NodeId id, bool isPartial) {
     const Node& node = flow_[id];
@@ -132,6 +150,8 @@ class BoundsInference {
         if (aligned[dim]) alignment_.join({operand, dim}, {id, alignedWith[dim]});
         if (isPartial && !aligned[dim] && flow_[operand].shape[dim] > 1) {
           kept_[operand].box[dim].add(block_[dim]);
+        } else if (aligned[dim] && overlappingStages_.contains(node.stage)) {
+          kept_[operand].box[dim].add(kept_[id].box[alignedWith[dim]]);
         } else {
           kept_[operand].box[dim].add(box[dim]);
         }
@@ -145,6 +165,7 @@ class BoundsInference {
   std::vector<PerDim<bool>> contiguous_;
   std::vector<bool> partial_;
   Alignment alignment_;
+  std::set<std::optional<std::uint32_t>> overlappingStages_;
 };
 
 }  // namespace

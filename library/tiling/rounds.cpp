@@ -60,6 +60,7 @@ class RoundSplitter {
 
   [[nodiscard]] bool staysWhole(NodeId repeat) const {
     const auto endsEarly = [&](NodeId id) { return untilOf(flow_[id]).has_value(); };
+    if (flow_[repeat].primitive.as<Repeat>().overlap) return true;
     return length_ > 1 && flow_[repeat].primitive.as<Repeat>().innermostCount <= length_ && !endsEarly(repeat) &&
            !anyLoopIn(repeat, endsEarly);
   }

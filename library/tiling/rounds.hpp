@@ -45,8 +45,8 @@ struct Rounds {
            const std::function<bool(std::size_t place)>& isSet) const;
 };
 
-/// A loop of at most `length` iterations stays within a step, unless it may end early. Any other goes in rounds of so
-/// many. A round of one iteration has no loop in it, so its reductions can be merged.
+/// A loop of at most `length` iterations stays within a step, unless it may end early, and so does one with an overlap.
+/// Any other goes in rounds of so many. A round of one iteration has no loop in it, so its reductions can be merged.
 [[nodiscard]] Rounds splitIntoRounds(const Recipe& recipe, std::int64_t length);
 
 }  // namespace clf

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <clfilter/tiled.hpp>
+#include <cmath>
 
 #include "loops/programs.hpp"
 #include "runtime/fixtures.hpp"
@@ -85,6 +86,25 @@ TEST(LoopsInTiles, DeconvolveWithAPsfThatThePlanMakes) {
                 {{}},
                 "pointwise_general,dense_general,reduce_general"};
   EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 30, uncut}, {tileDevice()}, 4), 12));
+}
+
+TEST(LoopsInTiles, DeconvolveEachByItselfWithAChosenOverlap) {
+  const reference::Array data = reference::mapped(Random().array(reference::Dims({200}), reference::U8),
+                                                  [](double value) { return value + 100; });
+  const auto worstShareWith = [&](int overlap) {
+    const Job job{"in0,in1 | richardson_lucy iterations=30 edges=weights overlap=" + std::to_string(overlap),
+                  {{data}, {reference::row({0.0625, 0.25, 0.375, 0.25, 0.0625})}},
+                  {{}},
+                  "pointwise_general,dense_general,reduce_general"};
+    const std::vector<double> whole = run(job).outputs[0].values;
+    const std::vector<double> tiled = runOnHost(job, inTiles({uncut, uncut, uncut, 50})).outputs[0].values;
+    double worst = 0;
+    for (std::size_t k = 0; k < whole.size(); ++k) worst = std::max(worst, std::abs(tiled[k] / whole[k] - 1));
+    return worst;
+  };
+  // An exact run would agree at any overlap, and would need a halo of 120.
+  EXPECT_GT(worstShareWith(1), 1e-3);
+  EXPECT_LT(worstShareWith(20), 1e-4);
 }
 
 }  // namespace
