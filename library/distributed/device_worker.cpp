@@ -54,8 +54,10 @@ void DeviceWorker::setConstant(std::string_view name, double value) {
   for (const auto& entry : plans_) entry.second->setConstant(name, value);
 }
 
-std::int64_t DeviceWorker::portionBytes() const { return 2 << 20; }
+/// On a CPU a portion should stay in the cache, and on a GPU it should outlast the calls that it takes.
+std::int64_t DeviceWorker::portionBytes() const { return device_.facts.isCpu ? 2 << 20 : 8 << 20; }
 
+/// A CPU device of one thread is likely to share its processor with MPI, which spins.
 bool DeviceWorker::overlaps() const { return !device_.facts.isCpu || device_.facts.computeUnits > 1; }
 
 cl_mem DeviceWorker::allocate(Buffers& buffers, std::int64_t bytes) {

@@ -30,6 +30,12 @@ std::vector<std::size_t> overwrittenInputs(const Graph& graph, const SlabSchedul
   return {overwritten.begin(), overwritten.end()};
 }
 
+std::int64_t leastOfAllRanks(Transport& transport, std::int64_t own) {
+  auto least = static_cast<double>(own);
+  transport.combine({&least, 1}, true);
+  return static_cast<std::int64_t>(least);
+}
+
 std::vector<Message> messagesOf(const std::vector<Parcel>& parcels, std::byte* memory) {
   std::vector<Message> messages;
   messages.reserve(parcels.size());
@@ -41,7 +47,7 @@ std::vector<Message> messagesOf(const std::vector<Parcel>& parcels, std::byte* m
 
 SlabPlan::SlabPlan(Transport& transport, SlabWorker& worker, const Recipe& recipe, std::span<const Placement> given,
                    Spectra spectra)
-    : transport_(transport), worker_(worker) {
+    : transport_(transport), worker_(worker), portionBytes_(leastOfAllRanks(transport, worker.portionBytes())) {
   std::vector<Recipe> recipes;
   together(transport_, [&] {
     std::optional<Recipe> spectral = withSpectralConvolutions(recipe, given.front().axis, transport_.ranks());
@@ -92,7 +98,7 @@ void SlabPlan::prepare(const Graph& graph, SlabCourse course, bool cutsAll) {
     schedule_.mergeBytes = std::max(schedule_.mergeBytes, Merger::bytes(phases));
     std::vector<Share>& shares = schedule_.shares.emplace_back();
     for (Phase& phase : phases) {
-      shares.emplace_back(schedule_.course, index, std::move(phase), schedule_.rank, worker_.portionBytes());
+      shares.emplace_back(schedule_.course, index, std::move(phase), schedule_.rank, portionBytes_);
       schedule_.messageBytes = std::max(schedule_.messageBytes, shares.back().messageBytes);
     }
   }

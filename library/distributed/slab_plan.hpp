@@ -39,6 +39,7 @@ class SlabPlan {
 
   Transport& transport_;
   SlabWorker& worker_;
+  std::int64_t portionBytes_;
   SlabSchedule schedule_;
   std::shared_ptr<std::byte> messages_;
   bool messagesInUse_ = false;  ///< By MPI, after a failure. Such memory is never freed.

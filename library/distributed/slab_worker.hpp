@@ -36,7 +36,7 @@ class SlabWorker {
  public:
   virtual ~SlabWorker() = default;
 
-  /// How much of a transpose is worth computing in one go. It is the same on all ranks.
+  /// How much of a transpose is worth computing in one go.
   [[nodiscard]] virtual std::int64_t portionBytes() const = 0;
   /// Whether it gains by working while this thread is in MPI.
   [[nodiscard]] virtual bool overlaps() const = 0;

@@ -129,7 +129,9 @@ class TransposeSplitter {
     const Site site = flow_.site(id);
     const bool goesLater = site.node.primitive.is<Shift>() && staysAlong(site, axis) &&
                            site.operand().shape[*home.axis] <= site.node.shape[*home.axis];
-    if (!home.inStencil && !goesLater) return hold(id, flow_[id].shape[*home.axis] > 1 ? axis : *home.axis);
+    // An array that is broadcast stays where it is, and its readers fetch it as a halo.
+    const bool travels = site.node.shape[*home.axis] > 1 && site.node.shape[axis] > 1;
+    if (!home.inStencil && !goesLater) return hold(id, travels ? axis : *home.axis);
     if (const auto found = held_.find({id, axis}); found != held_.end()) return found->second;
     Node node = flow_[id];
     for (NodeId& operand : node.operands) operand = along(operand, axis);

@@ -44,6 +44,7 @@ TEST(MpiObjects, DistancesAreThoseOfTheWholeArray) {
       const Outcome divided = runOnHost(job, acrossRanks(MPI_COMM_WORLD, axis));
       for (std::size_t k = 0; k < job.outputs.size(); ++k)
         EXPECT_EQ(divided.outputs[k].values, whole.outputs[k].values);
+      EXPECT_EQ(runOnHost(job, onDevices(MPI_COMM_WORLD, {axis})).outputs.back().values, whole.outputs.back().values);
     }
   });
 }

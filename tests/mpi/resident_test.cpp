@@ -4,6 +4,7 @@
 
 #include <clfilter/mpi.hpp>
 
+#include "faults/shim.hpp"
 #include "mpi/profiling.hpp"
 #include "mpi/ranks.hpp"
 #include "runtime/fixtures.hpp"
@@ -70,6 +71,26 @@ TEST(MpiResident, AnErrorOnOneRankIsReturnedOnAll) {
     runWith(rows.second)();
     EXPECT_EQ(rows.second.download<float>(), Floats(12, static_cast<float>(2 * (rankIn() + 1))));
     EXPECT_TRUE(refused(clfilterMpiExecute(nullptr, 0, nullptr, 0, nullptr), CLFILTER_INVALID_PLAN, "NULL"));
+  });
+}
+
+TEST(MpiResident, ADeviceThatFailsOnOneRankEndsTheRunOnAll) {
+  onRanks(3, [] {
+    // A reduction, halos and a transpose. Each row becomes the one before it, over the greatest.
+    ResidentRows rows("top = reduce op=max; moved = in0 | roll shift=1,0; moved,top | expr f='3 * a / b'");
+    rows.axes = "yx";
+    clfilter::MpiPlan resident = rows.create();
+    const clfilterBuffer input{rows.first.get(), 0}, output{rows.second.get(), 0};
+    std::size_t failing = 0;
+    for (clfilterStatus status = CL_OUT_OF_RESOURCES; status != CLFILTER_SUCCESS;) {
+      const Shim shim(rankIn() == 1 ? failing + 1 : 0, {"clEnqueueNDRangeKernel", "clFinish", "clWaitForEvents"});
+      const Shim::Armed armed;
+      ++failing;
+      status = clfilterMpiExecute(resident.get(), 1, &input, 1, &output);
+      EXPECT_TRUE(status == CLFILTER_SUCCESS || refused(status, CL_OUT_OF_RESOURCES, "rank 1: ")) << failing;
+    }
+    EXPECT_GT(failing, 8U);
+    EXPECT_EQ(rows.second.download<float>(), Floats({3, 3, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3}));
   });
 }
 

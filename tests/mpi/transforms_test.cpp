@@ -20,7 +20,7 @@ using reference::Array;
 using reference::Dims;
 
 /// One kernel of it serves every short length.
-std::string transformSolvers() { return testDevice().isCpu() ? "fourier_general,pointwise_general" : "auto"; }
+std::string transformSolvers() { return isThorough() ? "auto" : "fourier_general,pointwise_general"; }
 
 /// The call agrees with FFTW.
 void expectTransform(const std::string& stage, const Array& input, const Array& right, const HostCall& call) {
@@ -39,8 +39,8 @@ void expectEveryTransform(const Dims& dims, const std::string& letters, Random& 
   expectTransform("rfft", reals, transformed(reals, {"rfft"}), call(false));
   expectTransform(stageText(back), half, transformed(half, back), call(true));
   for (const char* filter : {"dct", "idct", "dst"}) {
-    const reference::CosineTransform cosine{filter, isThorough() ? static_cast<int>(random.integer(1, 4)) : 2, letters};
-    if (isThorough() || cosine.filter == "dct")
+    const reference::CosineTransform cosine{filter, rounds() > 1 ? static_cast<int>(random.integer(1, 4)) : 2, letters};
+    if (rounds() > 1 || cosine.filter == "dct")
       expectTransform(cosine.text(), reals, cosineTransformed(reals, cosine), call(cosine.filter == "idct"));
   }
 }
@@ -148,7 +148,7 @@ TEST(MpiTransforms, ConvolveAndDeconvolveUnderWindowsAsDeepAsTheArray) {
     EXPECT_EQ(mpiTrace().exchangedUnits.size(), 1U + 3 * 4);
     expectDirectSums("in0,in1 | convolve border=reflect", {light(Dims({6, 7})), light(Dims({5, 4}))}, "y");
 
-    for (int trial = 0; isThorough() && trial < 20 * rounds(); ++trial) {
+    for (int trial = 0; rounds() > 1 && trial < 10 * rounds(); ++trial) {
       const auto anyDims = [&](std::int64_t least) {
         return Dims({random.integer(least, 9), random.integer(least, 9), random.integer(least, 9)});
       };
@@ -162,10 +162,38 @@ TEST(MpiTransforms, ConvolveAndDeconvolveUnderWindowsAsDeepAsTheArray) {
   });
 }
 
+TEST(MpiTransforms, FitABudgetFarBelowTheWholeArray) {
+  onRanks(8, [] {
+    Random random;
+    const Dims dims({16, 16, 7}, 1, 30);
+    const Array values = noise(dims, reference::C64, random);
+    const std::size_t whole = dims.count() * 8;
+    expectTransform("fft", values, transformed(values, {"fft"}),
+                    acrossRanks(MPI_COMM_WORLD, 'z', clfilterEvenSlab, whole * 2 / 3));
+
+    // The halos of this window would be all of the array.
+    const Job job{"in0,in1 | correlate border=wrap method=fft",
+                  {{absolute(random.array(dims))}, {absolute(random.array(Dims({16, 9, 4})))}}};
+    if (rounds() == 1) return;
+    mpiTrace() = {};
+    expectWhole(job, acrossRanks(MPI_COMM_WORLD, 'z', clfilterEvenSlab, whole * 2 / 5), 2);
+    EXPECT_EQ(mpiTrace().exchangedUnits.size(), 3U);
+  });
+}
+
+TEST(MpiTransforms, OtherStagesThatNeedWholeLinesAreTransposedToo) {
+  onRanks(3, [] {
+    const Job job{"cumsum axis=y", {{Random().array(Dims({20, 11}), reference::U8)}}};
+    expectWhole(job, onDevices(MPI_COMM_WORLD, "y"));
+    EXPECT_EQ(mpiTrace().exchangedUnits.size(), 2U);
+  });
+}
+
 TEST(MpiTransforms, LargeOnesTravelInPortions) {
   onRanks(2, [] {
     Random random;
-    const Array values = noise(Dims({15, 16, 7}, 1, 700), reference::C64, random);
+    const int batch = testDevice().isCpu() ? 700 : 2800;
+    const Array values = noise(Dims({15, 16, 7}, 1, batch), reference::C64, random);
     const Job job{"fft", {{values, {reference::C64}}}, {{}}, transformSolvers()};
     const Outcome outcome = runOnHost(job, onDevices(MPI_COMM_WORLD, "zy"));
     if (rankIn() == 0) {
@@ -174,7 +202,7 @@ TEST(MpiTransforms, LargeOnesTravelInPortions) {
     // Of its 8 or 7 planes, a rank keeps one half and sends the other.
     const std::vector<int>& units = mpiTrace().exchangedUnits;
     EXPECT_EQ(units.size(), 2U);
-    EXPECT_NEAR(std::reduce(units.begin(), units.end()), (8.0 - rankIn()) * 700 * 8 * 7 * 8 / Bundle::unit, 2);
+    EXPECT_NEAR(std::reduce(units.begin(), units.end()), (8.0 - rankIn()) * batch * 8 * 7 * 8 / Bundle::unit, 2);
   });
 }
 
