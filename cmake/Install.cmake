@@ -6,6 +6,8 @@ install(DIRECTORY include/clfilter TYPE INCLUDE PATTERN "mpi*" EXCLUDE)
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES LICENSE README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
+  install(DIRECTORY client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client
+    PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
   # The gallery's pictures have their credits there.
   install(FILES client/samples/CREDITS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/client/samples)
 endif()

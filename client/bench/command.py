@@ -58,6 +58,9 @@ def make_parser() -> argparse.ArgumentParser:
     mode("--efforts", action="store_true", help="compare the planning efforts estimate and measure on the rows")
     mode("--cliffs", action="store_true", help="sweep sizes, types and shapes for points that cost too much")
     mode("--photo", action="store_true", help="time the 17 photographic filters in place of the rows")
+    mode(
+        "--workflows", action="store_true", help="time the example workflows beside CuPy and cuCIM in place of the rows"
+    )
     mode("--python", action="store_true", help="time the installed Python package beside CuPy in place of the rows")
     add("--time-limit", type=float, metavar="SECONDS", help="for measuring each row (default: 12, or 40 on a CPU)")
     add("--winners", type=Path, metavar="FILE", help="with --efforts, also write the winners to this tuning file")
@@ -201,6 +204,10 @@ def run_rows(options: argparse.Namespace, device: Device, data: RandomData) -> R
 
 def run(options: argparse.Namespace, folder: Path) -> list[str]:
     """Returns what failed."""
+    if options.workflows:
+        from . import workflow_rows  # it needs the package, CuPy and cuCIM
+
+        return workflow_rows.measure(options.device, options.rows or list(workflow_rows.SHAPES), options.shrink)
     if options.python:
         from . import python_rows  # it needs the package and CuPy, which nothing else does
 

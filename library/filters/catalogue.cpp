@@ -52,6 +52,7 @@ Filter eigenvaluesFilter();
 Filter reduceFilter();
 Filter histogramFilter();
 Filter quantileFilter();
+Filter peakFilter();
 Filter sortFilter();
 Filter argsortFilter();
 Filter cumsumFilter();
@@ -138,6 +139,7 @@ Catalogue catalogue() {
       reduceFilter(),
       histogramFilter(),
       quantileFilter(),
+      peakFilter(),
       sortFilter(),
       argsortFilter(),
       cumsumFilter(),

@@ -42,6 +42,11 @@ double readGain(const Call& call, const Fourier& fourier) {
 }
 
 std::int64_t realLength(const Call& call, Dim axis) {
+  if (call.inputs.size() > 1) {
+    if (call.parameters.has("size")) reject("give the size either as a parameter or as a second input");
+    call.needsFormatTwo = true;
+    return call.flow[call.inputs[1]].shape[axis];
+  }
   if (call.parameters.has("size")) return static_cast<std::int64_t>(call.parameters.number("size"));
   if (call.shape()[axis] == 1) reject("the input has length 1 in {}, so give size", dimName(axis));
   return 2 * (call.shape()[axis] - 1);
@@ -137,9 +142,12 @@ Filter irfftFilter() {
                         .lowest = 1,
                         .highest = longestTransform});
   return {.name = "irfft",
-          .help = "The inverse of rfft, with a real result.",
+          .help =
+              "The inverse of rfft, with a real result. A second input, such as the array that was transformed, lends "
+              "its length as the size.",
           .parameters = parameters,
-          .lower = [](const Call& call) { return lowerTransform(call, {.inverse = true, .realToComplex = true}); }};
+          .lower = [](const Call& call) { return lowerTransform(call, {.inverse = true, .realToComplex = true}); },
+          .maxInputs = 2};
 }
 
 Filter dctFilter() { return cosineFilter("dct", "The discrete cosine transform, for any length.", false, false); }

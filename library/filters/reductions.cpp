@@ -1,3 +1,5 @@
+#include "filters/reductions.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -6,6 +8,7 @@
 
 #include "base/names.hpp"
 #include "filters/axes.hpp"
+#include "filters/blocks.hpp"
 #include "filters/window.hpp"
 #include "ir/formula.hpp"
 #include "ops/histogram/histogram.hpp"
@@ -21,8 +24,6 @@ constexpr std::size_t maxQuantiles = 128;
 
 constexpr std::string_view anyAxesHelp =
     "Any of b, z, y, x and c, as in yx or b,z. Each stays, with length 1. Without it: all but c.";
-
-Reduction readReduction(const Call& call) { return {readAxes(call, {true, true, true, true, false}), skipsNan(call)}; }
 
 NodeId readMask(const Call& call) {
   if (call.inputs.size() == 1) return call.flow.literal(1);
@@ -114,9 +115,15 @@ NodeId placeOfExtreme(const Call& call, const Reduction& reduction, bool isGreat
   return addKeyRoutine(flow, isWide ? "placeOfWideKey" : "placeOfKey", {least}, Type::I64);
 }
 
-NodeId lowerReduce(const Call& call) {
+/// Along the stage's `axes`, or within each `block`.
+NodeId reducedAsAsked(const Call& call, const ReduceAlong& reduceAlong) {
+  if (call.parameters.has("block")) return reduceBlocks(call, readMask(call), reduceAlong);
+  return reduceAlong(call, readAxes(call, {true, true, true, true, false}));
+}
+
+NodeId lowerReduce(const Call& call, const PerDim<bool>& axes) {
   Dataflow& flow = call.flow;
-  const Reduction reduction = readReduction(call);
+  const Reduction reduction{axes, skipsNan(call)};
   const std::string& op = call.parameters.text("op");
   const bool complex = isComplex(flow[call.input()].type);
   if (complex && op != "sum" && op != "mean") {
@@ -165,8 +172,9 @@ NodeId lowerHistogram(const Call& call) {
   return flow.add(histogram, std::move(operands), Type::U32, shape);
 }
 
-NodeId lowerQuantile(const Call& call) {
-  Quantile quantile{readReduction(call), call.parameters.numbers("q"), Channel};
+NodeId lowerQuantile(const Call& call, const PerDim<bool>& axes) {
+  Quantile quantile{{axes, skipsNan(call)}, call.parameters.numbers("q"), Channel};
+  if (call.parameters.has("block") && quantile.fractions.size() > 1) reject("with block, q takes one number");
   if (quantile.fractions.size() > maxQuantiles) {
     reject("q has {} numbers; the limit is {}", quantile.fractions.size(), maxQuantiles);
   }
@@ -178,6 +186,10 @@ NodeId lowerQuantile(const Call& call) {
 }
 
 }  // namespace
+
+NodeId placeOfMaximum(const Call& call, const PerDim<bool>& axes) {
+  return placeOfExtreme(call, {axes}, true, call.flow.literal(1));
+}
 
 Filter reduceFilter() {
   return {.name = "reduce",
@@ -192,8 +204,9 @@ Filter reduceFilter() {
                 .required = true,
                 .words = {"sum", "mean", "min", "max", "std", "var", "argmin", "argmax"}},
                axesParameter(anyAxesHelp),
+               blockParameter(),
                nanParameter()},
-          .lower = lowerReduce,
+          .lower = [](const Call& call) { return reducedAsAsked(call, lowerReduce); },
           .maxInputs = 2};
 }
 
@@ -234,8 +247,9 @@ Filter quantileFilter() {
                           .lowest = 0,
                           .highest = 1},
                          axesParameter(anyAxesHelp),
+                         blockParameter(),
                          nanParameter()},
-          .lower = lowerQuantile,
+          .lower = [](const Call& call) { return reducedAsAsked(call, lowerQuantile); },
           .maxInputs = 2};
 }
 

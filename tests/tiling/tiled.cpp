@@ -67,6 +67,7 @@ Usage usageOf(const std::string& filter) {
       {"reduce", {"op=std axes=yx"}},
       {"histogram", {"bins=10", 0}},
       {"quantile", {"q=0.1,0.5"}},
+      {"peak", {"axes=x", 1, {}, "take axis=c indices=1 |"}},
       {"sort", {"axis=x", 0}},
       {"argsort", {"axis=x | convert type=i32", 0}},
       {"cumsum", {"axis=x", 1, {}, "convert type=f32 |"}},

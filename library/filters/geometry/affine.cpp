@@ -152,8 +152,15 @@ NodeId lowerShift(const Call& call) {
 
 Shape zoomedShape(const Call& call, const std::vector<Dim>& axes) {
   const bool bySize = call.parameters.has("size");
-  if (bySize == call.parameters.has("zoom")) reject("give either zoom or size, as in zoom=1.5 or size=480,640");
-  Numbers lengths = readForEachAxis(call, bySize ? "size" : "zoom", axes.size());
+  const bool byInput = call.inputs.size() > 1;
+  if (byInput ? bySize || call.parameters.has("zoom") : bySize == call.parameters.has("zoom"))
+    reject("give either zoom or size, as in zoom=1.5 or size=480,640, or a second input of that size");
+  Numbers lengths;
+  if (byInput) {
+    for (const Dim axis : axes) lengths.push_back(static_cast<double>(call.flow[call.inputs[1]].shape[axis]));
+    return withLengths(call, axes, lengths);
+  }
+  lengths = readForEachAxis(call, bySize ? "size" : "zoom", axes.size());
   for (std::size_t k = 0; k < axes.size() && !bySize; ++k) {
     // Halves go to the even length, as in Python.
     const double exact = lengths[k] * static_cast<double>(call.shape()[axes[k]]);
@@ -245,7 +252,7 @@ Filter zoomFilter() {
       .name = "zoom",
       .help =
           "Stretches each axis to a new length, as scipy.ndimage.zoom does. It interpolates as affine does, so "
-          "unlike resize it does not smooth what it shrinks.",
+          "unlike resize it does not smooth what it shrinks. A second input may lend its lengths as the size.",
       .parameters = warpParameters(
           {{.name = "zoom", .form = Form::PerAxis, .help = "A factor for the length, which is rounded.", .lowest = 0},
            resultSizeParameter("In place of zoom: the new length."),
@@ -254,7 +261,8 @@ Filter zoomFilter() {
                            "and then wants another border than cutoff.",
                            0),
            warpedAxesParameter()}),
-      .lower = lowerZoom};
+      .lower = lowerZoom,
+      .maxInputs = 2};
 }
 
 Filter rotateFilter() {

@@ -1,0 +1,1 @@
+"""The example workflows in Python, and their sample data."""
