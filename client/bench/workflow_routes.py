@@ -65,7 +65,7 @@ def tomography(m: Modules, projections: Any, darks: Any, flats: Any) -> Any:
     damped = m.fft.dctn(clean, axes=(1, 2)) / (1 + (2 * math.pi * 1.5) ** 2 * (kx**2 + ky[:, None] ** 2))
     attenuation = -xp.log(xp.maximum(m.fft.idctn(damped, axes=(1, 2)), 1e-4))
     order = xp.argsort(attenuation, axis=0)
-    smooth = ndimage.median_filter(xp.take_along_axis(attenuation, order, 0), (1, 1, 21))
+    smooth = ndimage.median_filter(xp.take_along_axis(attenuation, order, 0), (1, 1, 9))
     xp.put_along_axis(attenuation, order, smooth, 0)
     return backproject(m, attenuation)
 

@@ -47,7 +47,7 @@ def tomography(shape: Shape = (360, 16, 256)) -> Sample:
     generator = np.random.default_rng(2)
     angles, cells = np.linspace(0, np.pi, shape[0], endpoint=False)[:, None], np.arange(shape[2]) - shape[2] // 2
     grains = [
-        (*generator.uniform(-0.25, 0.25, 2), generator.uniform(0.015, 0.05), generator.choice([-0.5, 1.0]))
+        (*generator.uniform(-0.28, 0.28, 2), generator.uniform(0.015, 0.035), generator.choice([-0.5, 0.5]))
         for _ in range(24)
     ]
     paths = np.zeros((shape[0], 1, shape[2]))
@@ -55,7 +55,7 @@ def tomography(shape: Shape = (360, 16, 256)) -> Sample:
         across = cells / shape[2] - (column * np.cos(angles) - row * np.sin(angles))
         paths[:, 0] += 2 * density * np.sqrt(np.maximum(radius**2 - across**2, 0))
     beam = 20000 * generator.uniform(0.9, 1.1, shape[1:])
-    drifted = 1 + 0.04 * (generator.random(shape[2]) < 0.03)
+    drifted = 1 + 0.02 * (generator.random(shape[2]) < 0.03)
     projections = generator.poisson(beam * drifted * np.exp(-paths)) + 100
     projections[generator.random(shape) < 1e-4] = 60000
     return {

@@ -31,7 +31,7 @@ def nuclei(stack: Array, radius: int = 8) -> Array:
 
 
 @fuse
-def tomography(projections: Array, darks: Array, flats: Array, fringe: float = 1.5, ring: int = 21) -> Array:
+def tomography(projections: Array, darks: Array, flats: Array, fringe: float = 1.5, ring: int = 9) -> Array:
     dark, flat = darks.mean(0), flats.mean(0)
     transmission = (projections - dark) / np.maximum(flat - dark, 1)
     typical = ndimage.median_filter(transmission, (1, 3, 3))
