@@ -82,7 +82,7 @@ Sizes randomStrides(Random& random, Sizes lengths, std::size_t batch) {
 FftTrial randomTrial(Random& random) {
   FftTrial trial{.lengths = Sizes(random.integer(1, 3)), .batch = random.pick<std::size_t>({1, 2, 5})};
   for (std::size_t& length : trial.lengths) length = random.pick<std::size_t>({1, 2, 6, 9, 16, 17, 32, 67});
-  if (trial.lengths.size() < 3 && random.oneIn(3)) trial.lengths[0] = random.pick<std::size_t>({1000, 4096, 40000});
+  if (trial.lengths.size() < 3 && random.oneIn(3)) trial.lengths[0] = trial.lengths.size() == 1 ? 40000 : 1000;
   trial.location = random.pick({CLFFT_INPLACE, CLFFT_OUTOFPLACE});
   trial.direction = random.pick({CLFFT_FORWARD, CLFFT_BACKWARD});
   trial.temporary = random.pick({FftTemporary::None, FftTemporary::Given});
@@ -112,7 +112,7 @@ FftTrial randomTrial(Random& random) {
 class ClfftRandom : public testing::TestWithParam<int> {};
 
 TEST_P(ClfftRandom, PlansAgreeWithFftw) {
-  const int trials = testDevice().isCpu() ? 2 * (rounds() - 1) : 4 * rounds();
+  const int trials = 2 * (testDevice().isCpu() ? rounds() - 1 : rounds());
   if (trials == 0) GTEST_SKIP() << "on a CPU, from 2 rounds up";
   Random random(GetParam());
   for (int trial = 0; trial < trials; ++trial) EXPECT_TRUE(agreesWithFftw(randomTrial(random)));

@@ -71,13 +71,13 @@ struct FftArray {
       std::size_t offset = index[reference::batchDim] * steps.back();
       for (std::size_t axis = 0; axis < lengths.size(); ++axis) offset += index[reference::xDim - axis] * steps[axis];
       offsets.push_back(offset);
+      span = std::max(span, offset + 1);
     }
   }
 
   [[nodiscard]] std::size_t parts() const { return side.layout == CLFFT_REAL ? 1 : 2; }
   [[nodiscard]] std::size_t planes() const { return hasPlanes(side.layout) ? 2 : 1; }
-  [[nodiscard]] std::size_t span() const { return std::ranges::max(offsets) + 1; }
-  [[nodiscard]] std::size_t reals() const { return span() * parts() / planes(); }
+  [[nodiscard]] std::size_t reals() const { return span * parts() / planes(); }
   [[nodiscard]] double& at(HostPlanes& memory, std::size_t position, std::size_t part) const {
     return planes() == 2 ? memory[part][offsets[position]] : memory[0][offsets[position] * parts() + part];
   }
@@ -87,6 +87,7 @@ struct FftArray {
 
   FftSide side;
   Sizes strides, offsets;
+  std::size_t span = 0;
   reference::Dims dims;
 };
 
@@ -153,8 +154,8 @@ class FftRun {
 
   std::unique_ptr<Buffer> addCallback(const FftArray& array, clfftCallbackType type) {
     if (array.side.callback == FftCallback::None) return nullptr;
-    std::vector<float> entries(2 * array.span());
-    for (std::size_t offset = 0; offset < array.span(); ++offset)
+    std::vector<float> entries(2 * array.span);
+    for (std::size_t offset = 0; offset < array.span; ++offset)
       entries[2 * offset] = static_cast<float>(weightAt(offset));
     auto buffer = std::make_unique<Buffer>(entries);
     cl_mem user = buffer->get();
@@ -169,7 +170,7 @@ class FftRun {
   static bool isCalledOnce(const FftArray& array, const Buffer& user) {
     std::vector<float> entries = user.download<float>();
     for (const std::size_t offset : array.offsets) entries[2 * offset + 1] -= 1;
-    for (std::size_t offset = 0; offset < array.span(); ++offset) {
+    for (std::size_t offset = 0; offset < array.span; ++offset) {
       if (entries[2 * offset + 1] != 0) return false;
     }
     return true;
