@@ -66,7 +66,16 @@ void BakedPlan::bakePipelines() {
 }
 
 void BakedPlan::stage(Operand& operand, std::optional<Staging>& staging) {
-  staging.emplace(operand, context_, devices_);
+  try {
+    staging.emplace(operand, context_, devices_);
+  } catch (const Error&) {
+    // Where clFFT needs one kernel, a post-callback follows the pre-callback in one text, and may use its names.
+    if (&staging == &before_ || !whole_.input.callback) throw;
+    Callback joined(*operand.callback);
+    joined.source = whole_.input.callback->source + "\n" + joined.source;
+    operand.callback = std::make_shared<const Callback>(std::move(joined));
+    if (guarded([&] { staging.emplace(operand, context_, devices_); }) != CLFILTER_SUCCESS) throw;
+  }
   operand = operand.packed();
   piped_.inPlace = false;
 }

@@ -277,9 +277,13 @@ TEST(ClfftPlans, WaitForEventsAndOutliveTheirHandleOnAQueueWithoutOrder) {
   cl_event done = nullptr;
   {
     const FftPlan plan({8});
-    clfftSetPlanCallback(plan, "twice", R"(void twice(global void* out, uint k, global void* unused, float2 bin) {
-        ((global float2*)out)[get_global_id(0)] = 2 * bin; })",
-                         0, POSTCALLBACK, nullptr, 0);
+    // Neither can fuse, and the second needs a name of the first.
+    const char* const before = R"(constant float gain = 2;
+        float2 fetch(global void* in, uint k, global void* unused) { return ((global float2*)in)[get_global_id(0)]; })";
+    const char* const after = R"(void twice(global void* out, uint k, global void* unused, float2 bin) {
+        ((global float2*)out)[get_global_id(0)] = gain * bin; })";
+    clfftSetPlanCallback(plan, "fetch", before, 0, PRECALLBACK, nullptr, 0);
+    clfftSetPlanCallback(plan, "twice", after, 0, POSTCALLBACK, nullptr, 0);
     cl_command_queue handle = queue.get();
     cl_event wait = gate.get();
     cl_mem memory = data.get();
