@@ -139,7 +139,7 @@ class FftRun {
     HostPlanes blank(to_.planes(), std::vector(to_.reals() + 3, gapFiller));
     const reference::Array expected = fillAndTransform(given);
     DevicePlanes input(given, isDouble()), output(blank, isDouble());
-    if (const std::string refusal = transform(input, shares ? input : output); !refusal.empty()) return refusal;
+    if (std::string refusal = transform(input, shares ? input : output); !refusal.empty()) return refusal;
     if (!shares && input.download() != given) return "the input has changed";
     if (trial_.input.callback > FftCallback::Plain && !isCalledOnce(from_, *before_)) return "pre-callbacks repeat";
     if (after_ && !isCalledOnce(to_, *after_)) return "post-callbacks repeat";
