@@ -3,7 +3,7 @@
 //
 // Parameters
 //   LONGEST_PIECE  The room for a piece, a multiple of 16.
-//   WIRE_LANES     The items that fill a register.
+//   WIRE_LANES     The items that fill a register, or 2 for pairs.
 //   CROSSES_ROWS   AXIS is b, z or y.
 
 #include "order/sort_lanes.cl"
@@ -15,8 +15,14 @@
 #define EACH_WIRE(wire) UNROLL for (int wire = 0; wire < SORT_WIRES; ++wire)
 
 #if IS_PAIR
-typedef SortItem SortWire;
-#define orderWires orderItems
+typedef long4 __attribute__((may_alias)) SortWire;
+
+INLINE void orderWires(SortWire* first, SortWire* second) {
+  const SortWire a = *first, b = *second, less = b < a, equal = b == a;
+  const SortWire swaps = less.xxzz | (equal.xxzz & less.yyww);
+  *first = swaps ? b : a;
+  *second = swaps ? a : b;
+}
 #else
 typedef JOIN(SORT_ITEM, WIRE_LANES) __attribute__((may_alias)) SortWire;
 

@@ -3,7 +3,7 @@
 // Parameters
 //   RUN  The length of a piece.
 
-#include "order/sort_items.cl"
+#include "order/sort_passes.cl"
 
 KERNEL sort_general(PARAMETERS) {
   BEGIN;

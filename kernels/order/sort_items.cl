@@ -1,20 +1,18 @@
 // What `sort` and `argsort` order: a key, which for `argsort` has the element's index below it. Items that are equal
 // cannot be told apart, so any method is stable.
 //
-// The first launch sorts each piece. Each later one merges pairs of sorted stretches, and the last stores the result.
-//
 // Parameters
-//   SORT_ITEM      uint, ulong or ulong2.
+//   SORT_ITEM      uint, long or ulong2. Words of 64 bits compare with a sign, as only then AVX2 has an instruction.
 //   IS_PAIR        It is ulong2: the key, and the index.
 //   GIVES_INDICES  The result is the index.
-//   [io->sorted]   Given unless this is the last launch: the items, line after line.
-//   IS_LAST_PASS   This is the last launch.
+//   IS_LAST_PASS   This launch stores the result.
 
 #include "common/sort_keys.cl"
 #include "order/line_pieces.cl"
 
 typedef SORT_ITEM SortItem;
-#define LAST_ITEM (~(SortItem)0)
+#define LAST_ITEM (SortItem)(sizeof(SortItem) == 4 ? UINT_MAX : LONG_MAX)
+#define LONG_SIGN (1UL << 63)
 
 // So many keys lie beyond each infinity. Subtracting them takes the negative NaNs round to the top.
 #define NAN_KEYS (IS_FLOAT ? ((Key)1 << (KEY_BITS == 64 ? 52 : 23)) - 1 : 0)
@@ -27,11 +25,11 @@ INLINE SortItem sortItemOf(Number number, Index index) {
   key = key > firstNan ? firstNan : key + (key == negativeZero);
 #endif
 #if IS_PAIR
-  return (SortItem)((ulong)key, (ulong)index);
+  return (SortItem)((ulong)key ^ LONG_SIGN, (ulong)index);
 #elif GIVES_INDICES
-  return (ulong)key << 32 | (uint)index;
+  return ((ulong)key << 32 | (uint)index) ^ LONG_SIGN;
 #else
-  return key;
+  return key ^ (Key)LONG_SIGN;
 #endif
 }
 
@@ -41,13 +39,13 @@ INLINE Result resultOfItem(SortItem item) {
 #elif GIVES_INDICES
   return (uint)item;
 #else
-  return numberOf(item + NAN_KEYS);
+  return numberOf(((Key)item ^ (Key)LONG_SIGN) + NAN_KEYS);
 #endif
 }
 
 INLINE bool precedes(SortItem a, SortItem b) {
 #if IS_PAIR
-  return (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
+  return ((long)a.x < (long)b.x) | ((a.x == b.x) & (a.y < b.y));
 #else
   return a < b;
 #endif
@@ -74,14 +72,6 @@ INLINE void orderItems(SortItem* first, SortItem* second) {
     const Number loaded = load(io, inPiece(piece, min((Index)(k), (piece)->count - 1))); \
     item = (k) < (piece)->count ? sortItemOf(loaded, (piece)->first + (k)) : LAST_ITEM;  \
   }
-
-INLINE void emitItem(const Io* io, const LinePiece* piece, Index k, SortItem item) {
-#if IS_LAST_PASS
-  store(io, inPiece(piece, k), resultOfItem(item));
-#else
-  io->sorted[piece->line * io->args->extent.AXIS + piece->first + k] = item;
-#endif
-}
 
 // Two sorted stretches lie one after the other, `middle` and `end` items from `items` on. This declares `split`: how
 // many of the first `taken` items of their merger come from the first.

@@ -1,7 +1,7 @@
 // A CPU's vectors of items. Pairs have none.
 
 #include "common/loop_hints.cl"
-#include "order/sort_items.cl"
+#include "order/sort_passes.cl"
 
 #define SORT_LANES 16
 #define EACH_SORT_LANE(lane) VECTORISED for (int lane = 0; lane < SORT_LANES; ++lane)

@@ -1,5 +1,6 @@
 // A work-item makes one piece of the merger of two sorted stretches.
 
+#include "order/sort_passes.cl"
 #include "order/sort_stretches.cl"
 
 KERNEL sort_merge(PARAMETERS) {

@@ -2,7 +2,7 @@
 // registers.
 
 #include "order/line_seats.cl"
-#include "order/sort_items.cl"
+#include "order/sort_passes.cl"
 
 // The RUN items after the first `taken` of the merger of two stretches, as FIND_SPLIT has them.
 INLINE void mergeOwnRun(local const SortItem* from, int middle, int end, int taken, SortItem* run) {

@@ -33,7 +33,8 @@ void LineSeats::setGrid(Kernel& kernel, const LinePieces& pieces) const {
 
 std::optional<LineSeats> chooseSeats(const DeviceFacts& device, const LinePieces& pieces, const SeatLimits& limits) {
   constexpr std::int64_t usualGroup = 256, driversBytes = 64;
-  const std::int64_t room = std::max<std::int64_t>(static_cast<std::int64_t>(device.localBytes) - driversBytes, 0);
+  const auto localBytes = static_cast<std::int64_t>(std::max(device.localBytes, device.declaredLocalBytes));
+  const std::int64_t room = std::max<std::int64_t>(localBytes - driversBytes, 0);
   const std::int64_t fitting = std::min({limits.groupSize, static_cast<std::int64_t>(device.maxGroupSize),
                                          room / (limits.run * limits.bytesPerElement + limits.bytesPerSeat)});
   if (fitting == 0) return {};

@@ -20,17 +20,18 @@ std::int64_t sortKeyBits(const Problem& problem) { return traits(problem.site().
 /// That of kernels/order/sort_items.cl.
 Type sortItemType(const Problem& problem) {
   const bool hasLongKeys = sortKeyBits(problem) == 64;
-  if (!problem.as<Sort>().givesIndices) return hasLongKeys ? Type::U64 : Type::U32;
+  if (!problem.as<Sort>().givesIndices) return hasLongKeys ? Type::I64 : Type::U32;
   return hasLongKeys || linesToSort(problem).length > std::numeric_limits<std::uint32_t>::max() ? Type::I128
-                                                                                                : Type::U64;
+                                                                                                : Type::I64;
 }
 
 std::int64_t sortItemBytes(const Problem& problem) {
   return static_cast<std::int64_t>(traits(sortItemType(problem)).bytes);
 }
 
-/// `first` sorts each piece. Launches like `merge` follow until a line is one stretch.
-Offer sortAndMerge(const Problem& problem, const LinePieces& pieces, Kernel first, const Kernel& merge, double cost) {
+/// `first` sorts each piece. Rounds of launches like `merging` follow until a line is one stretch.
+Offer sortAndMerge(const Problem& problem, const LinePieces& pieces, Kernel first, const std::vector<Kernel>& merging,
+                   double cost) {
   first.reads = problem.node().operands;
   first.storesWhereItLoads = pieces.pieces() == 1;
   std::vector<Kernel> kernels{std::move(first)};
@@ -38,9 +39,11 @@ Offer sortAndMerge(const Problem& problem, const LinePieces& pieces, Kernel firs
   for (std::int64_t stretch = pieces.pieceLength; stretch < pieces.length; stretch *= 2) {
     const NodeId items = addTemporary(problem, item, {.extents = {1, 1, 1, problem.shape().elements(), 1}});
     kernels.back().workspaces.push_back({"sorted", items});
-    kernels.push_back(merge);
-    kernels.back().workspaces.push_back({"stretches", items});
-    kernels.back().fields.push_back({"stretch", stretch});
+    for (Kernel kernel : merging) {
+      kernel.workspaces.push_back({"stretches", items});
+      kernel.fields.push_back({"stretch", stretch});
+      kernels.push_back(std::move(kernel));
+    }
   }
   for (Kernel& kernel : kernels) {
     const bool isLast = &kernel == &kernels.back();
@@ -62,7 +65,7 @@ Answer sortGeneral(const Problem& problem) {
   Kernel first = pieces.kernel("sort_general"), merge = pieces.kernel("sort_merge");
   first.defines.emplace_back("RUN", pieces.pieceLength);
   for (Kernel* kernel : {&first, &merge}) setItemGrid(*kernel, problem.device, pieces.allPieces());
-  return sortAndMerge(problem, pieces, std::move(first), merge, 40 * passCost);
+  return sortAndMerge(problem, pieces, std::move(first), {merge}, 40 * passCost);
 }
 
 Answer sortGpu(const Problem& problem) {
@@ -78,7 +81,11 @@ Answer sortGpu(const Problem& problem) {
   pieces.pieceLength = seats->span();
   Kernel first = pieces.kernel("sort_gpu"), merge = pieces.kernel("sort_merge_gpu");
   for (Kernel* kernel : {&first, &merge}) seats->setGrid(*kernel, pieces);
-  return sortAndMerge(problem, pieces, std::move(first), merge, 4 * passCost);
+  Kernel splits = pieces.kernel("sort_splits");
+  setItemGrid(splits, problem.device, pieces.allPieces());
+  merge.workspaces = {{"splits", addTemporary(problem, Type::I64, {.extents = {1, 1, 1, pieces.allPieces(), 1}})}};
+  splits.workspaces = merge.workspaces;
+  return sortAndMerge(problem, pieces, std::move(first), {splits, merge}, 4 * passCost);
 }
 
 Answer sortCpu(const Problem& problem) {
@@ -91,13 +98,13 @@ Answer sortCpu(const Problem& problem) {
   const auto inRegister =
       static_cast<std::int64_t>(std::bit_floor(problem.device.vectorBytes)) / sortItemBytes(problem);
   const std::int64_t wireLanes =
-      sortItemType(problem) == Type::I128 ? 1 : std::clamp<std::int64_t>(inRegister, 2, lanes);
+      sortItemType(problem) == Type::I128 ? 2 : std::clamp<std::int64_t>(inRegister, 2, lanes);
   first.defines.insert(first.defines.end(),
                        {{"LONGEST_PIECE", longest}, {"WIRE_LANES", wireLanes}, {"CROSSES_ROWS", pieces.axis < X}});
   first.groups = divideUp(pieces.allPieces(), lanes);
   merge.groups = pieces.allPieces();
   first.longIndex = merge.longIndex = true;
-  return sortAndMerge(problem, pieces, std::move(first), merge, 4 * passCost);
+  return sortAndMerge(problem, pieces, std::move(first), {merge}, 4 * passCost);
 }
 
 }  // namespace clf
