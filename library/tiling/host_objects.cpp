@@ -130,6 +130,19 @@ bool exceedsOnePass(const ObjectSteps::Step& step) {
   return step.node.primitive.is<Label>() && !step.node.primitive.as<Label>().fitsOnePass(step.node.shape);
 }
 
+/// False if neither fits, and the run without steps would need less.
+bool runInSteps(const HostRun& run, const ObjectSteps& steps, const std::optional<Course>& whole) {
+  for (const bool usesFiles : {false, true}) {
+    HostObjects objects(run, steps, usesFiles);
+    if (objects.fits()) {
+      objects.run();
+      return true;
+    }
+    if (usesFiles && !(whole && whole->beats(objects.worstCourse()))) objects.refuse();
+  }
+  return false;
+}
+
 }  // namespace
 
 bool runObjectsOnHost(const HostRun& run) {
@@ -138,16 +151,12 @@ bool runObjectsOnHost(const HostRun& run) {
   std::optional<Course> whole;
   if (std::ranges::none_of(steps->steps, exceedsOnePass)) whole = chooseCourse(run);
   if (whole && whole->fits() && !repeatsObjects(*whole) && !run.tileLengths) return false;
+  return runInSteps(run, *steps, whole);
+}
 
-  for (const bool usesFiles : {false, true}) {
-    HostObjects objects(run, *steps, usesFiles);
-    if (objects.fits()) {
-      objects.run();
-      return true;
-    }
-    if (usesFiles && !(whole && whole->beats(objects.worstCourse()))) objects.refuse();
-  }
-  return false;
+bool runBetweenWholeAxes(const HostRun& run, const Course& whole) {
+  const std::optional<ObjectSteps> steps = splitAtWholeAxes(run.recipe);
+  return steps && runInSteps(run, *steps, whole);
 }
 
 }  // namespace clf

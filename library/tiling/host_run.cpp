@@ -20,8 +20,8 @@ void runOnHost(HostRun run) {
   if (runObjectsOnHost(run)) return;
   if (hasLoops(run.recipe.graph.dataflow())) return runLoopsOnHost(run);
   const Course course = chooseCourse(run);
-  if (!course.fits()) refuseCourse(run, course);
-  runCourse(run, course);
+  if (course.fits()) return runCourse(run, course);
+  if (!runBetweenWholeAxes(run, course)) refuseCourse(run, course);
 }
 
 }  // namespace clf

@@ -1,6 +1,7 @@
 #include "tiling/object_steps.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <map>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "ops/coordinates/coordinates.hpp"
 #include "ops/distance/distance.hpp"
 #include "ops/label/label.hpp"
+#include "tiling/kept_boxes.hpp"
 
 namespace clf {
 namespace {
@@ -30,17 +32,55 @@ bool mayBeStep(const Site& site) {
   return seamAxis(site.node) || site.node.primitive.is<Coordinates>() || followsFirstDistancePass(site);
 }
 
+/// Gets the nodes in order, and tells where one would leave a tile nothing to cut, together with those before it.
+class WholeAxes {
+ public:
+  bool operator()(const Site& site) {
+    if (site.node.operands.empty()) return false;
+    const Dims own = neededWhole(site), all = longDims(site.operand().shape);
+    Dims& before = whole_[&site.operand()];
+    const bool holdsOperand = own != all && before != all && (own | before) == all;
+    if (holdsOperand) before.reset();
+    Dims& after = whole_[&site.node] = own;
+    for (std::size_t k = 0; k < site.node.operands.size(); ++k) after |= whole_[&site.operand(k)];
+    after &= longDims(site.node.shape);
+    return holdsOperand;
+  }
+
+ private:
+  using Dims = std::bitset<allDims.size()>;
+
+  static Dims longDims(const Shape& shape) {
+    Dims dims;
+    for (const Dim dim : cuttableDims) dims[dim] = shape[dim] > 1;
+    return dims;
+  }
+
+  /// Of the first operand, for one element of the result.
+  static Dims neededWhole(const Site& site) {
+    if (isPointwise(site.node.primitive)) return {};
+    IndexBox element;
+    for (const Dim dim : allDims) element[dim].add({0, 1});
+    const IndexBox needed = boundsOf(site, element).operands.front().box;
+    Dims dims = longDims(site.operand().shape);
+    for (const Dim dim : cuttableDims) dims[dim] = dims[dim] && needed[dim].size() == site.operand().shape[dim];
+    return dims;
+  }
+
+  std::map<const Node*, Dims> whole_;
+};
+
 /// Copies a dataflow node by node, with a held array in the place of each node that the host completes.
 class ObjectSplitter {
  public:
   explicit ObjectSplitter(const Recipe& recipe) : recipe_(recipe), flow_(recipe.graph.dataflow().working()) {}
 
-  std::optional<ObjectSteps> split(const std::function<bool(const Site&)>& isTaken) && {
+  /// `whole` is the recipe's dataflow or a rewrite of it, and `roots` are what the outputs store.
+  std::optional<ObjectSteps> split(Dataflow whole, std::vector<NodeId> roots,
+                                   const std::function<bool(const Site&)>& isTaken) && {
     const Graph& graph = recipe_.graph;
-    Dataflow whole = graph.dataflow();
     const std::vector<NodeId> standIns = shareCommonSubgraphs(whole);
-    std::vector<NodeId> roots;
-    for (const Output& output : graph.outputs()) roots.push_back(standIns[graph.node(output.value)]);
+    for (NodeId& root : roots) root = standIns[root];
     const LoopNest nest(whole, roots);
 
     std::vector<NodeId> numbers(whole.size());
@@ -52,10 +92,10 @@ class ObjectSplitter {
       if (node.primitive.is<Source>()) continue;
       for (NodeId& operand : node.operands) operand = numbers[operand];
       flow_.beginStage(node.stage);
-      const bool canBeTaken = !nest.scopeOf(id) && mayBeStep(whole.site(id));
-      numbers[id] = canBeTaken && isTaken(whole.site(id))
-                        ? addStep(node)
-                        : flow_.add(node.primitive, node.operands, node.type, node.shape);
+      const bool taken = !nest.scopeOf(id) && isTaken(whole.site(id));
+      const bool isCompletedOnHost = taken && (seamAxis(node) || node.primitive.is<Coordinates>());
+      if (taken && !isCompletedOnHost) node.operands.front() = numbers[whole[id].operands.front()] = holdOperand(node);
+      numbers[id] = isCompletedOnHost ? addStep(node) : flow_.add(node.primitive, node.operands, node.type, node.shape);
     }
     if (steps_.empty()) return {};
 
@@ -88,17 +128,19 @@ class ObjectSplitter {
     return {recipe_.graph.running(flow_, inputs_, outputs), recipe_.planner};
   }
 
+  /// Returns what stands for the node's first operand.
+  NodeId holdOperand(const Node& node) {
+    const Port operand = densePort(flow_, node.operands.front());
+    ObjectSteps::Step step{.masking = recipeFor({&operand, 1}), .node = node};
+    step.mask = hold(operand.layout.type, operand.layout.shape);
+    steps_.push_back(std::move(step));
+    return inputs_.back().node;
+  }
+
   /// Returns what stands for the node.
   NodeId addStep(const Node& node) {
     ObjectSteps::Step step{.masking = {}, .node = node};
     const NodeId operand = node.operands.front();
-    if (node.primitive.is<Distance>()) {
-      const Port firstPass = densePort(flow_, operand);
-      step.masking = recipeFor({&firstPass, 1});
-      step.mask = hold(firstPass.layout.type, node.shape);
-      steps_.push_back(std::move(step));
-      return flow_.add(node.primitive, {inputs_.back().node}, node.type, node.shape);
-    }
     if (!masks_.contains(operand)) {
       const bool isBytes = flow_[operand].type == Type::U8;
       const Port mask =
@@ -132,10 +174,20 @@ std::optional<Dim> seamAxis(const Node& node) {
 
 std::optional<ObjectSteps> splitAtObjects(const Recipe& recipe, const std::function<bool(const Site&)>& isTaken) {
   const Dataflow& flow = recipe.graph.dataflow();
+  std::vector<NodeId> roots;
+  for (const Output& output : recipe.graph.outputs()) roots.push_back(recipe.graph.node(output.value));
   for (NodeId id = 0; id < flow.size(); ++id) {
-    if (mayBeStep(flow.site(id))) return ObjectSplitter(recipe).split(isTaken);
+    if (!mayBeStep(flow.site(id))) continue;
+    return ObjectSplitter(recipe).split(flow, roots,
+                                        [&](const Site& site) { return mayBeStep(site) && isTaken(site); });
   }
   return {};
+}
+
+std::optional<ObjectSteps> splitAtWholeAxes(const Recipe& recipe) {
+  Dataflow flow = recipe.graph.dataflow();
+  std::vector<NodeId> roots = exactResults(recipe.graph, flow);
+  return ObjectSplitter(recipe).split(std::move(flow), std::move(roots), WholeAxes());
 }
 
 Recipe labellingOfTiles(const Recipe& recipe, const Node& label, const Shape& part) {

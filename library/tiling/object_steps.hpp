@@ -20,7 +20,7 @@ struct ObjectSteps {
   struct Step {
     std::optional<Recipe> masking;  ///< Its output is the mask, unless an earlier step has made that.
     std::size_t mask = 0;           ///< Among the held arrays: u8, and not 0 where the node's operand is not.
-    Node node;                      ///< A Label or Coordinates, or a Distance, whose operand is held as it is.
+    Node node;                      ///< A Label or Coordinates, or any other, whose operand is held as it is.
     std::size_t result = 0;         ///< Among the held arrays. That of a Label is u32.
   };
 
@@ -33,6 +33,10 @@ struct ObjectSteps {
 /// none. Tiles of the first pass need their own axis whole, and those of the later passes only the other axes.
 [[nodiscard]] std::optional<ObjectSteps> splitAtObjects(const Recipe& recipe,
                                                         const std::function<bool(const Site&)>& isTaken);
+
+/// Has a step wherever the axes that the stages need whole add up to all, as for a transform of each plane and then a
+/// sort across the planes. Empty if there is no such place.
+[[nodiscard]] std::optional<ObjectSteps> splitAtWholeAxes(const Recipe& recipe);
 
 /// For a step's Label: the plan that labels each tile of this part of the mask by itself.
 [[nodiscard]] Recipe labellingOfTiles(const Recipe& recipe, const Node& label, const Shape& part);

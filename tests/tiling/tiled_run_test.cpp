@@ -89,6 +89,18 @@ TEST_F(TiledRun, WhatCannotBeTiledIsRefusedWithTheBytesThatSuffice) {
   EXPECT_FLOAT_EQ(output[0], 65535.0F * 32768);
 }
 
+TEST_F(TiledRun, HoldsAnArrayBetweenStagesThatNeedOtherAxesWhole) {
+  std::ranges::fill(input, 1);
+  plan = planOf("cumsum axis=x | cumsum axis=y");
+  plan.setOption("solver", "pointwise_general,cumsum_general");
+  runWith({.memory = planeBytes / 2});
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const std::size_t rows = i / planeSide + 1, columns = i % planeSide + 1;
+    sums[i] = static_cast<float>(rows * columns);
+  }
+  EXPECT_EQ(output, sums);
+}
+
 TEST_F(TiledRun, ARefusalAlsoNamesABudgetForFewTiles) {
   input = output = Floats(4 * input.size(), 1);
   for (const char* pipeline : {"gaussian sigma=4", "top = reduce op=max; in0,top | expr f='b - a'"}) {
