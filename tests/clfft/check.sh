@@ -20,7 +20,7 @@ run_client() {
 # It transforms a constant, and demands exact zeros in all other bins, which not every length can give.
 whole_client() {
   local shape options
-  for shape in '-x 1024' '-x 262144' '-x 32 -y 64' '-x 16 -y 8 -z 32'; do
+  for shape in '-x 1024' '-x 1000' '-x 262144' '-x 32 -y 64' '-x 16 -y 8 -z 32'; do
     for options in '' '--inv -o' '--double' '--inLayout 2 --outLayout 2' '--inLayout 2 -o' '--outLayout 2 -o' \
       '--inLayout 5 --outLayout 3' '--inLayout 5 --outLayout 4 -o' '--inLayout 3 --outLayout 5' \
       '--inLayout 4 --outLayout 5 -o --double'; do
@@ -28,7 +28,8 @@ whole_client() {
       run_client $shape $options
     done
   done
-  run_client -x 243 -b 3
+  run_client -x 243 -b 3 --double
+  run_client -x 16 -y 15 -z 14
   run_client -x 32 -y 64 -b 2 --inLayout 5 --outLayout 3
   run_client -x 32 -y 8 -b 2 -o --isX 2 --isY 70 --iD 600
   run_client -x 32 -y 8 -b 2 --isY 40 --iD 400 --osY 40 --oD 400

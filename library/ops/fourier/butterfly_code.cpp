@@ -91,12 +91,18 @@ class Butterfly {
       sums.push_back(plus(x[j], x[n - j]));
       differences.push_back(minus(x[j], x[n - j]));
     }
+    // The cosines add up to -1/2. Taking the first sum out of the others costs no more, and a constant gives exact
+    // zeros.
+    const Number base = plus(x[0], {-0.5 * sums[0].re, -0.5 * sums[0].im});
+    std::vector<Number> excesses(sums.size(), {{0, 0}, {0, 0}});
+    for (std::size_t j = 1; j < sums.size(); ++j) excesses[j] = minus(sums[j], sums[0]);
     for (std::size_t k = 0; k <= n / 2; ++k) {
-      std::vector<Term> evenRe{x[0].re}, evenIm{x[0].im}, oddRe, oddIm;
+      const std::vector<Number>& evens = k == 0 ? sums : excesses;
+      std::vector<Term> evenRe{(k == 0 ? x[0] : base).re}, evenIm{(k == 0 ? x[0] : base).im}, oddRe, oddIm;
       for (std::size_t j = 1; j <= n / 2; ++j) {
         const Root root = rootOfUnity(static_cast<std::int64_t>(j * k), std::ssize(x));
-        evenRe.push_back(root.real() * sums[j - 1].re);
-        evenIm.push_back(root.real() * sums[j - 1].im);
+        evenRe.push_back(root.real() * evens[j - 1].re);
+        evenIm.push_back(root.real() * evens[j - 1].im);
         oddRe.push_back(-root.imag() * differences[j - 1].im);
         oddIm.push_back(root.imag() * differences[j - 1].re);
       }
