@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "distributed/huge_pages.hpp"
 #include "distributed/ports.hpp"
 #include "runtime/device.hpp"
 #include "runtime/status.hpp"
@@ -60,8 +61,15 @@ std::int64_t DeviceWorker::portionBytes() const { return device_.facts.isCpu ? 2
 /// A CPU device of one thread is likely to share its processor with MPI, which spins.
 bool DeviceWorker::overlaps() const { return !device_.facts.isCpu || device_.facts.computeUnits > 1; }
 
+void DeviceWorker::reserve(LaneBuffer& buffer, std::int64_t bytes) const {
+  buffer.reserve(bytes);
+  if (!device_.facts.isCpu || bytes == 0) return;
+  preferHugePages(buffer.map(CL_MAP_WRITE_INVALIDATE_REGION), bytes);
+  buffer.unmap();
+}
+
 cl_mem DeviceWorker::allocate(Buffers& buffers, std::int64_t bytes) {
-  buffers.emplace_back(device_.context, queue()).reserve(bytes);
+  reserve(buffers.emplace_back(device_.context, queue()), bytes);
   return buffers.back().get();
 }
 
@@ -78,7 +86,7 @@ std::shared_ptr<std::byte> DeviceWorker::prepare(const SlabSchedule& schedule) {
     }
   }
   const auto pinned = std::make_shared<LaneBuffer>(device_.context, queue(), CL_MEM_ALLOC_HOST_PTR);
-  pinned->reserve(std::max<std::int64_t>(schedule.messageBytes, 1));
+  reserve(*pinned, std::max<std::int64_t>(schedule.messageBytes, 1));
   return {pinned, pinned->map(CL_MAP_READ | CL_MAP_WRITE)};
 }
 
@@ -108,7 +116,7 @@ void DeviceWorker::bake(const Share& share, const Share::Portion& portion) {
   const Region& region = baked.region;
   const auto stage = [&](Buffers& buffers, std::vector<bool>& inSlab, const Part& part, bool isInSlab) {
     if (buffers.size() == inSlab.size()) buffers.emplace_back(device_.context, queue());
-    if (!isInSlab) buffers[inSlab.size()].reserve(spannedBytes(part.layout));
+    if (!isInSlab) reserve(buffers[inSlab.size()], spannedBytes(part.layout));
     inSlab.push_back(isInSlab);
   };
   for (const Part& part : region.inputs()) {
@@ -135,7 +143,7 @@ void DeviceWorker::bake(const Share& share, const Share::Portion& portion) {
   if (!plan) {
     plan = std::make_shared<Plan>(device_.context, Recipe{graphOf(share, baked), share.step.recipe.planner});
     plan->bakeForDevices({&device_.id, 1});
-    scratch_.reserve(static_cast<std::int64_t>(plan->scratchBytes(device_.id)));
+    reserve(scratch_, static_cast<std::int64_t>(plan->scratchBytes(device_.id)));
   }
   baked.plan = plan;
 }

@@ -54,6 +54,7 @@ class DeviceWorker final : public SlabWorker {
   using PlanKey = std::tuple<const Share*, std::vector<std::int64_t>, std::vector<bool>, std::vector<bool>>;
 
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
+  void reserve(LaneBuffer& buffer, std::int64_t bytes) const;
   [[nodiscard]] cl_mem allocate(Buffers& buffers, std::int64_t bytes);
   void allocateSlabs(const SlabSchedule& schedule);
   void bake(const Share& share, const Share::Portion& portion);

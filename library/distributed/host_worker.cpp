@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "distributed/huge_pages.hpp"
 #include "runtime/status.hpp"
 
 namespace clf {
 namespace {
 
 std::unique_ptr<std::byte[]> allocateBytes(std::int64_t bytes) {
-  return std::make_unique_for_overwrite<std::byte[]>(static_cast<std::size_t>(bytes));
+  auto memory = std::make_unique_for_overwrite<std::byte[]>(static_cast<std::size_t>(bytes));
+  preferHugePages(memory.get(), bytes);
+  return memory;
 }
 
 }  // namespace

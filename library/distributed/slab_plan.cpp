@@ -164,23 +164,32 @@ void SlabPlan::compute(const Share& share, const Rounds::Places& places) {
   });
 }
 
-/// Each portion travels while the next is computed, and is put in its place while the next travels.
+/// Each portion travels while the next is computed, and is put in its place while the next travels. A rank that has
+/// failed goes on with the exchanges alone, which spares an agreement before each.
 void SlabPlan::computeAndTranspose(const Share& share, const Rounds::Places& places) {
   const std::vector<Share::Portion>& portions = share.portions;
   const auto unpack = [&](const Share::Portion& portion) {
     for (const Parcel& parcel : portion.received.parcels)
       worker_.write(places[parcel.array], parcel.in(messages_.get()));
   };
+  const auto pack = [&](std::size_t portion) {
+    portion == 0 ? transport_.finishReceiving() : unpack(portions[portion - 1]);
+    if (portion == 0 || !worker_.overlaps()) start(share, portion, places);
+    worker_.finishTasks();
+    if (worker_.overlaps() && portion + 1 < portions.size()) start(share, portion + 1, places);
+  };
+  std::exception_ptr failure;
   for (std::size_t portion = 0; portion < portions.size(); ++portion) {
-    together(transport_, [&] {
-      portion == 0 ? transport_.finishReceiving() : unpack(portions[portion - 1]);
-      if (portion == 0 || !worker_.overlaps()) start(share, portion, places);
-      worker_.finishTasks();
-      if (worker_.overlaps() && portion + 1 < portions.size()) start(share, portion + 1, places);
-    });
+    try {
+      if (!failure) pack(portion);
+    } catch (...) {
+      failure = std::current_exception();
+      worker_.drain();
+    }
     transport_.allToAll(portions[portion].sent.in(messages_.get()), portions[portion].received.in(messages_.get()));
   }
   together(transport_, [&] {
+    if (failure) std::rethrow_exception(failure);
     unpack(portions.back());
     worker_.finishAll();
   });

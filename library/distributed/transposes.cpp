@@ -114,7 +114,12 @@ class TransposeSplitter {
   /// The source through which later steps read the node, from slabs along the axis.
   NodeId hold(NodeId id, Dim axis) {
     if (const auto found = held_.find({id, axis}); found != held_.end()) return found->second;
-    const Layout layout = denseLayout(flow_[id].type, flow_[id].shape);
+    Layout layout = denseLayout(flow_[id].type, flow_[id].shape);
+    // With that axis slowest, each rank's part of a portion is one run of memory. Kernels need x to stay the fastest.
+    if (axis != X) {
+      layout.strides[axis] = layout.shape.elements();
+      layout = packedLike(layout, layout.shape);
+    }
     course_.arrays.push_back(placeLike(given_, layout, axis));
     addResult(id, course_.arrays.size() - 1, layout.white);
     return held_[{id, axis}] = addSource(course_.arrays.size() - 1, homes_[id].level + 1);
