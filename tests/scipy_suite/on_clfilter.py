@@ -45,6 +45,7 @@ def pytest_configure():
     for ours, theirs in ((clfilter.ndimage, scipy.ndimage), (clfilter.fft, scipy.fft)):
         for name in set(ours.__all__) & set(theirs.__all__):
             stand_in = counted(getattr(ours, name))
+            stand_in.__module__, stand_in.__qualname__ = theirs.__name__, name  # for pickle
             # SciPy's tests look up their marks by the function.
             if getattr(theirs, name) in xp_capabilities_table:
                 xp_capabilities_table[stand_in] = xp_capabilities_table[getattr(theirs, name)]

@@ -63,14 +63,15 @@ class Array(Operators):
     def _transposed(self, axes: Sequence[int]) -> Array:
         return self._view(tuple(self.shape[axis] for axis in axes), [self._spec.steps[axis] for axis in axes])
 
+    def _parts(self, ends: list[int]) -> list[Array]:
+        """The slices between the ends, of one axis without gaps. For thousands of them it is much quicker."""
+        lengths = list(map(operator.sub, ends[1:], ends))
+        specs = {length: Spec(self.dtype, (length,)) for length in set(lengths)}
+        (memory, offset), size = self._place, self.itemsize
+        places = ((memory, offset + start * size) for start in ends)
+        return [Array(self.device, specs[length], place) for length, place in zip(lengths, places, strict=False)]
+
     def __getitem__(self, key: Any) -> Any:
-        dtype, shape, strides = self._spec
-        if type(key) is slice and strides is None and len(shape) == 1:
-            # Lists are cut into thousands of parts, so this is worth a short way.
-            start, stop, step = key.indices(shape[0])
-            if step == 1 and start < stop:
-                memory, offset = self._place
-                return Array(self.device, Spec(dtype, (stop - start,)), (memory, offset + start * dtype.itemsize))
         entries = entries_of(key)
         if not all(map(is_basic, entries)):
             return super().__getitem__(key)

@@ -1,11 +1,12 @@
 """Connected objects, and where they lie."""
 
 import functools
-from itertools import starmap
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 
+from .._array import Array
 from .._calling import Data, traceable
 from .._guests import to_host
 from .._layout import BOOL, DType, HostArray, dense_strides
@@ -131,6 +132,8 @@ def value_indices(arr: Data, *, ignore_value: int | None = None) -> dict[Any, tu
     """A dictionary from each value of an array of integers to the indices of its elements."""
     values, starts, indices = _sorted_by_value(arr, ignore_value)
     ends = [*to_host(starts).tolist(), len(indices[0])]
-    parts = list(map(slice, ends, ends[1:]))
-    places = zip(*(map(each.__getitem__, parts) for each in indices), strict=True)
-    return dict(zip(to_host(values), places, strict=True))
+    parts = (
+        each._parts(ends) if isinstance(each, Array) else [each[start:stop] for start, stop in pairwise(ends)]
+        for each in indices
+    )
+    return dict(zip(to_host(values), zip(*parts, strict=True), strict=True))
