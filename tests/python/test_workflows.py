@@ -11,7 +11,6 @@ from pathlib import Path
 import clfilter
 import numpy as np
 import pytest
-from astropy.stats import sigma_clip
 from skimage.registration import phase_cross_correlation
 from support import run_python, thorough
 
@@ -98,6 +97,7 @@ def test_drift_is_found_to_a_tenth_of_a_pixel():
 
 @pytest.mark.thorough
 def test_exposures_are_clipped_as_astropy_clips_them():
+    sigma_clip = pytest.importorskip("astropy.stats").sigma_clip
     inputs = samples.astronomy(SIZES["astronomy"][1]).values()
     expected = sigma_clip(workflow_routes.calibrated(EXACT, *inputs), sigma=3, maxiters=3, axis=0).mean(axis=0)
     # Rounding decides a value that lies just at the limit.
