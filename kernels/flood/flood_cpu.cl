@@ -43,9 +43,10 @@ DEFINE_ROW_TEST(makesOffers, io->states, DRY_STATE)
 INLINE void sweepTile(const Io* io, const FloodTile* tile, int step) {
   const Dims size = tile->size;
   const uint otherRows = STRUCTURE & (step > 0 ? EARLIER_ROWS : LATER_ROWS);
-  for (Index z = step > 0 ? 0 : size.z - 1; z >= 0 && z < size.z; z += step) {
-    for (Index y = step > 0 ? 0 : size.y - 1; y >= 0 && y < size.y; y += step) {
-      const Index row = cellOfTile(io->args, tile, z, y, 0);
+  // NVIDIA's compiler loses the last row of a loop that counts down and tests both its bounds.
+  for (Index z = 0; z < size.z; ++z) {
+    for (Index y = 0; y < size.y; ++y) {
+      const Index row = cellOfTile(io->args, tile, step > 0 ? z : size.z - 1 - z, step > 0 ? y : size.y - 1 - y, 0);
       if (!takesOffers(io, row, size.x)) continue;
       VECTORISED for (Index x = 0; x < size.x; ++x) io->states[row + x] = relaxedState(io, row + x, otherRows);
       if (!(STRUCTURE >> (NO_DIRECTION - 1) & 1)) continue;

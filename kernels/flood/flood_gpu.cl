@@ -13,6 +13,8 @@
 //   TILE_Z, TILE_Y, TILE_X    args.tile, likewise.
 //   HALO_Z, HALO_Y, HALO_X    args.halo, likewise.
 //   ROWS                      The cells of a work-item.
+//   args.ofColour             The tiles of this launch, counting those past the edge.
+//   args.groupTiles           Those of a group, at most 32. It looks at all their marks at once, since few are woken.
 
 #include "common/atomic_access.cl"
 #include "common/bit_masks.cl"
@@ -64,21 +66,41 @@ INLINE uint sidesAtCell(int z, int y, int x) {
          ((x == 0) + (1U << 1) + ((x == TILE_X - 1) << 2));
 }
 
+// A group's tiles lie far apart, so that several groups share a front. The number is one for `colouredTile`.
+INLINE Index nthTileOfGroup(const Arguments* args, Index group, int n) {
+  return group + n * ((args->ofColour + args->groupTiles - 1) / args->groupTiles);
+}
+
+INLINE bool isUnsettled(const Io* io, Index coloured) {
+  const Index number = coloured < io->args->ofColour ? colouredTile(io->args, coloured) : -1;
+  return number >= 0 && io->marks[number] != TILE_SETTLED;
+}
+
+// As takeFloodTile. So many of the group's tiles have been `passed`.
+INLINE Index takeNextTile(const Io* io, Index group, ulong visits, const local uint* unsettled, int* passed) {
+  uint mark;
+  if (io->args->finishes) return takeFloodTile(io, group, visits, &mark);
+  while (*passed < io->args->groupTiles && !unsettled[*passed]) ++*passed;
+  if (*passed == io->args->groupTiles) return -1;
+  return takeFloodTile(io, nthTileOfGroup(io->args, group, (*passed)++), 0, &mark);
+}
+
 KERNEL flood_gpu(PARAMETERS) {
   local FloodState held[HELD_CELLS];
-  local uint wakes[DIRECTIONS], lastChange;
+  local uint wakes[DIRECTIONS], unsettled[32], lastChange;
   local Index taken;
   BEGIN;
   const int item = get_local_id(0);
   const int x = item % TILE_X, y = item / TILE_X % (TILE_Y / ROWS) * ROWS, z = item / (TILE_X * TILE_Y / ROWS);
   local FloodState* const column = held + heldOffset(z + HALO_Z, y + HALO_Y, x + HALO_X);
   queueUnsettledTiles(io, group, item);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (!args.finishes && item < args.groupTiles) unsettled[item] = isUnsettled(io, nthTileOfGroup(&args, group, item));
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
+  int passed = 0;
   for (ulong visits = 0;; ++visits) {
     if (item == 0) {
-      uint mark;
-      taken = takeFloodTile(io, group, visits, &mark);
+      taken = takeNextTile(io, group, visits, unsettled, &passed);
       lastChange = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);

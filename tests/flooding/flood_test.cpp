@@ -97,6 +97,14 @@ TEST_P(FloodSolver, AgreesWithAPriorityQueueOnVolumes) {
   expectRightOn(Dims({35, 2, 33}), 1);
 }
 
+TEST_P(FloodSolver, TakesMoreTilesThanTheDeviceHasGroups) {
+  if (GetParam() != std::string("flood_gpu")) GTEST_SKIP() << "its groups take one tile each";
+  Random random;
+  const auto units = deviceInfo<cl_uint>(testDevice().id(), CL_DEVICE_MAX_COMPUTE_UNITS);
+  const Landscape land = noisyLandscape(Dims({2, 2, 18}, 1, 33 * units + 1), 9, 30, random);
+  EXPECT_TRUE(floodsRightly(land, "connectivity=1", reference::stepsOf(1), GetParam()));
+}
+
 TEST_P(FloodSolver, TakesArraysOneElementWide) {
   if (isForFurtherRounds()) GTEST_SKIP();
   for (const Dims& dims : {Dims({1, 700}), Dims({700, 1}), Dims({300, 1, 1}), Dims({1, 1}, 1, 3)})

@@ -25,6 +25,7 @@ struct FloodSchedule {
   std::int64_t mostLaunches = 0;  ///< Of one flood, before the one that finishes it.
   std::int64_t groupSize = 1;
   std::vector<Define> defines{};
+  std::optional<std::int64_t> wantedGroups{};  ///< For a kernel whose groups can take several tiles.
 };
 
 bool isWatershed(const Problem& problem) { return problem.as<Flood>().result == Flood::Result::Watershed; }
@@ -144,6 +145,11 @@ class FloodKernels {
                                                {"finishes", std::int64_t{!colour}},
                                                {"ring", ring_}});
     kernel.workspaces.insert(kernel.workspaces.end(), {{"rules", cells.rules}, {"marks", marks_}, {"queues", queues_}});
+    if (schedule_.wantedGroups) {
+      const std::int64_t groupTiles = std::clamp<std::int64_t>(tiles_.ofAColour() / *schedule_.wantedGroups, 1, 32);
+      kernel.fields.insert(kernel.fields.end(), {{"ofColour", tiles_.ofAColour()}, {"groupTiles", groupTiles}});
+      if (colour) kernel.groups = divideUp(tiles_.ofAColour(), groupTiles);
+    }
     return kernel;
   }
 
@@ -185,18 +191,20 @@ Answer floodGpu(const Problem& problem) {
   if (items < 32) return Declined{"groups of 32 work-items do not fit"};
 
   const PerDim<std::int64_t> tile = grid.tileOf(items * rows);
-  const FloodSchedule schedule{.kernel = "flood_gpu",
-                               .tile = tile,
-                               .mostLaunches = problem.setting("launches", {128, 64, 256}),
-                               .groupSize = items,
-                               .defines = {{"STRUCTURE", grid.structure.bits},
-                                           {"TILE_Z", tile[Z]},
-                                           {"TILE_Y", tile[Y]},
-                                           {"TILE_X", tile[X]},
-                                           {"HALO_Z", grid.halo[Z]},
-                                           {"HALO_Y", grid.halo[Y]},
-                                           {"HALO_X", grid.halo[X]},
-                                           {"ROWS", rows}}};
+  const FloodSchedule schedule{
+      .kernel = "flood_gpu",
+      .tile = tile,
+      .mostLaunches = problem.setting("launches", {128, 64, 256, 512}, {{"watershed", isWatershed(problem)}}),
+      .groupSize = items,
+      .defines = {{"STRUCTURE", grid.structure.bits},
+                  {"TILE_Z", tile[Z]},
+                  {"TILE_Y", tile[Y]},
+                  {"TILE_X", tile[X]},
+                  {"HALO_Z", grid.halo[Z]},
+                  {"HALO_Y", grid.halo[Y]},
+                  {"HALO_X", grid.halo[X]},
+                  {"ROWS", rows}},
+      .wantedGroups = problem.setting("groups_per_unit", {16, 8, 32}) * computeUnits(problem)};
   return Offer{FloodKernels(problem, schedule).all(), 20 * passCost};
 }
 
