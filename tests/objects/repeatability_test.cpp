@@ -4,7 +4,6 @@
 
 #include <array>
 #include <clfilter/clfilter.hpp>
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -46,18 +45,22 @@ class Repeatability : public testing::TestWithParam<RepeatedWork> {
     clfilter::Plan plan(device.context(), text, layout), other(device.context(), text, layout);
     other.setOption("solver", GetParam().otherSolvers);
 
-    const Buffer output(plan.outputLayout().bytes());
-    const std::vector<std::uint8_t> poison(output.bytes(), 0xa5);
-    const auto bitsOf = [&](const clfilter::Plan& each) {
-      output.upload(poison);
-      each.enqueue(device.queue(), input.get(), output.get());
-      return output.download<std::uint8_t>();
-    };
-    other.bake(device.queue());
-    plan.bake(device.queue());
-    const std::vector<std::uint8_t> expected = bitsOf(other);
+    const Buffer expected(plan.outputLayout().bytes()), output(expected.bytes()), differs(sizeof(cl_uint));
+    const clfilter::Layout words(CLFILTER_U32, {expected.bytes() / sizeof(cl_uint)});
+    ASSERT_EQ(words.bytes(), expected.bytes());
+    // On the device, since so many downloads would take far longer than the runs.
+    const clfilter::Plan comparison(device.context(), R"(in0,in1 | expr f="a != b" | reduce op=sum | convert type=u32)",
+                                    {words, words});
+    other.enqueue(device.queue(), input.get(), expected.get());
     for (int run = 0; run < (device.isCpu() ? 5 : 100); ++run) {
-      ASSERT_TRUE(bitsOf(plan) == expected) << "in run " << run << " of\n" << plan.describe(device.id());
+      const cl_uint poison = 0xa5a5a5a5;
+      checkCl(clEnqueueFillBuffer(device.queue(), output.get(), &poison, sizeof poison, 0, output.bytes(), 0, nullptr,
+                                  nullptr),
+              "clEnqueueFillBuffer");
+      plan.enqueue(device.queue(), input.get(), output.get());
+      comparison.enqueue(device.queue(), {expected.get(), output.get()}, differs.get());
+      ASSERT_EQ(differs.download<cl_uint>().front(), 0U) << "words differ in run " << run << " of\n"
+                                                         << plan.describe(device.id());
     }
   }
 };
