@@ -7,7 +7,6 @@
 
 KERNEL measure_clear(PARAMETERS) {
   BEGIN;
-  const Index first = itemNumber(group) * args.run;
-  for (Index k = first; k < min(first + args.run, args.totals); ++k)
-    io->table[k] = load(io, position(0, 0, 0, 0, 0, 1));
+  const Index first = group * GROUP_SIZE * args.run, end = min(first + GROUP_SIZE * args.run, args.totals);
+  for (Index k = first + get_local_id(0); k < end; k += GROUP_SIZE) io->table[k] = load(io, position(0, 0, 0, 0, 0, 1));
 }

@@ -1,6 +1,6 @@
 // A work-item walks down a column, and gathers totals in registers until it meets another measured label. They then go
-// to a slot of local memory, which the first label that hashes to it keeps; the others go straight to the table. So a
-// group adds a large object to the table once, however many of its elements it has.
+// to a slot of local memory, which the first label that hashes to it keeps. Others try a second slot, and then go
+// straight to the table. So a group adds a large object to the table a few times, however many of its elements it has.
 //
 //   0 1 2 3 4 5 6     the work-item of each element, with args.stripRows = 2
 //   0 1 2 3 4 5 6
@@ -8,9 +8,9 @@
 //
 // Parameters
 //   SLOTS           The labels that local memory holds, a power of two.
-//   COPIES          The slots of one label in each 32 neighbouring work-items, which would otherwise queue for one.
 //   RUN             The rows that a work-item loads before it looks at the first.
 //   args.stripRows  The rows of a work-item, a multiple of that.
+//   args.copies     The slots of one label among 32 neighbouring work-items, which would otherwise queue for one.
 
 #include "measure/accumulating.cl"
 
@@ -23,9 +23,13 @@ typedef struct {
 
 INLINE void addToSlot(const Io* io, local LocalTotals* slots, Index row, const Totals* totals) {
   // Fibonacci hashing spreads labels that are neighbours, and those that are a row of objects apart.
-  const uint copy = (uint)get_local_id(0) % 32 / (32 / COPIES);
-  const uint slot = (uint)row * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) ^ copy;
-  const uint owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
+  const uint copies = io->args->copies, copy = (uint)get_local_id(0) % 32 * copies / 32;
+  uint slot = (uint)row * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) ^ copy;
+  uint owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
+  if (owner != FREE_SLOT && owner != (uint)row) {
+    slot = (slot + (2 * (uint)row + 1) * copies) % SLOTS;
+    owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
+  }
   if (owner != FREE_SLOT && owner != (uint)row) {
     addToTable(io, row, totals);
     return;

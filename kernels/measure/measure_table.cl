@@ -1,4 +1,5 @@
-// A work-item makes a row of the table from the totals of its label.
+// A work-item makes a row of the table from the totals of its label. The rows pass through local memory, so that
+// neighbouring work-items store neighbours.
 //
 // Parameters
 //   COLUMNS        The COLUMN_ number of each, plus its axis.
@@ -98,11 +99,26 @@ INLINE Result columnOfRow(const Io* io, LabelRow row, const int column) {
   }
 }
 
+INLINE LabelRow nthLabelRow(const Arguments* args, Index number) {
+  const Index label = takeDigit(&number, args->extent.x);
+  const LabelRow row = {number, label};
+  return row;
+}
+
 KERNEL measure_table(PARAMETERS) {
+  local Result cells[GROUP_SIZE * CHANNELS];
   BEGIN;
-  LabelRow row = {itemNumber(group), 0};
-  row.label = takeDigit(&row.b, args.extent.x);
-  if (row.b >= args.extent.b) return;
-  const int columns[CHANNELS] = {COLUMNS};
-  UNROLL for (int c = 0; c < CHANNELS; ++c) store(io, totalAt(row, c, CHANNELS), columnOfRow(io, row, columns[c]));
+  const int item = get_local_id(0), columns[CHANNELS] = {COLUMNS};
+  const LabelRow own = nthLabelRow(&args, min(itemNumber(group), args.extent.b * args.extent.x - 1));
+  UNROLL for (int c = 0; c < CHANNELS; ++c) cells[item * CHANNELS + c] = columnOfRow(io, own, columns[c]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const LabelRow first = nthLabelRow(&args, group * GROUP_SIZE);
+  for (int cell = item; cell < GROUP_SIZE * CHANNELS; cell += GROUP_SIZE) {
+    LabelRow row = {first.b, first.label + cell / CHANNELS};
+    if (row.label >= args.extent.x) row = nthLabelRow(&args, group * GROUP_SIZE + cell / CHANNELS);
+    if (row.b < args.extent.b) store(io, totalAt(row, cell % CHANNELS, CHANNELS), cells[cell]);
+  }
+  // Without it, PoCL 3 sends every work-item down the branch that the first one takes.
+  barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "codegen/type_code.hpp"
+#include "ops/coordinates/bitmap.hpp"
 #include "ops/grids.hpp"
 #include "ops/sort_keys.hpp"
 
@@ -78,9 +79,9 @@ Offer clearAndAccumulate(const Problem& problem, Kernel accumulating, double cos
                   .result = addWords(problem, 1),
                   .fields = {{"totals", problem.shape().elements()}},
                   .workspaces = {{"table", problem.id}}};
-  // On a CPU a work-item is a loop, and elsewhere neighbours must write neighbours.
-  const std::int64_t run = problem.device.isCpu ? 1 << 14 : 1;
-  setItemGrid(clearing, problem.device, divideUp(problem.shape().elements(), run));
+  const std::int64_t run = problem.device.isCpu ? 1 << 16 : 8;
+  clearing.groupSize = problem.device.isCpu ? 1 : fittingGroup(problem.device, 256);
+  clearing.groups = divideUp(problem.shape().elements(), run * clearing.groupSize);
   clearing.fields.push_back({"run", run});
   return {{std::move(clearing), std::move(accumulating)}, cost};
 }
@@ -105,15 +106,16 @@ Answer measureGpu(const Problem& problem) {
   const std::int64_t run = problem.setting("run", {4, 2, 8});
   const auto items = [&](std::int64_t rows) { return labels.elements() / labels[Y] * divideUp(labels[Y], rows); };
   constexpr std::int64_t itemsOfAFullUnit = 2048;
-  std::int64_t stripRows = problem.setting("strip_rows", {64, 32, 128});
+  // The capacity is all that tells how small the objects may be.
+  const std::vector<Trait> spacing{{"label_elements", labels.elements() / labels[Batch] / problem.shape()[X]}};
+  const std::int64_t copies = std::min(slots, problem.setting("copies", {4, 2, 1}, spacing));
+  std::int64_t stripRows = problem.setting("strip_rows", {64, 32, 16}, spacing);
   while (stripRows > run && items(stripRows) < itemsOfAFullUnit * computeUnits(problem)) stripRows /= 2;
 
   Kernel kernel = accumulatingKernel(problem, "measure_gpu");
   setItemGrid(kernel, problem, items(stripRows));
-  kernel.defines.insert(
-      kernel.defines.end(),
-      {{"SLOTS", slots}, {"COPIES", std::min(slots, problem.setting("copies", {1, 2, 4}))}, {"RUN", run}});
-  kernel.fields.push_back({"stripRows", stripRows});
+  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"RUN", run}});
+  kernel.fields.insert(kernel.fields.end(), {{"stripRows", stripRows}, {"copies", copies}});
   return clearAndAccumulate(problem, std::move(kernel), passCost);
 }
 
@@ -141,7 +143,10 @@ Answer measureTableGeneral(const Problem& problem) {
   Kernel kernel = kernelOnTotals(problem, "measure_table", table.totalling, problem.id);
   kernel.defines.insert(kernel.defines.end(), {{"COLUMNS", fmt::format("{}", fmt::join(columns, ", "))},
                                                {"IS_WHOLE", isInteger(problem.node().type)}});
-  setItemGrid(kernel, problem.device, problem.shape()[Batch] * problem.shape()[X]);
+  const auto rowBytes = static_cast<std::size_t>(std::ssize(columns) * problem.elementBytes());
+  const auto fittingRows = static_cast<std::int64_t>(std::bit_floor(problem.device.localBytes / 2 / rowBytes));
+  kernel.groupSize = fittingGroup(problem.device, std::clamp<std::int64_t>(fittingRows, 1, 256));
+  kernel.groups = divideUp(problem.shape()[Batch] * problem.shape()[X], kernel.groupSize);
   return Offer{{kernel}, passCost};
 }
 
