@@ -1,5 +1,5 @@
-// A work-item makes a row of the table from the totals of its label. The rows pass through local memory, so that
-// neighbouring work-items store neighbours.
+// A work-item makes a row of the table from the totals of its label. Except on a CPU, the rows pass through local
+// memory, so that neighbouring work-items store neighbours.
 //
 // Parameters
 //   COLUMNS        The COLUMN_ number of each, plus its axis.
@@ -106,9 +106,15 @@ INLINE LabelRow nthLabelRow(const Arguments* args, Index number) {
 }
 
 KERNEL measure_table(PARAMETERS) {
-  local Result cells[GROUP_SIZE * CHANNELS];
   BEGIN;
-  const int item = get_local_id(0), columns[CHANNELS] = {COLUMNS};
+  const int columns[CHANNELS] = {COLUMNS};
+#if ON_CPU
+  const LabelRow row = nthLabelRow(&args, itemNumber(group));
+  if (row.b >= args.extent.b) return;
+  UNROLL for (int c = 0; c < CHANNELS; ++c) store(io, totalAt(row, c, CHANNELS), columnOfRow(io, row, columns[c]));
+#else
+  local Result cells[GROUP_SIZE * CHANNELS];
+  const int item = get_local_id(0);
   const LabelRow own = nthLabelRow(&args, min(itemNumber(group), args.extent.b * args.extent.x - 1));
   UNROLL for (int c = 0; c < CHANNELS; ++c) cells[item * CHANNELS + c] = columnOfRow(io, own, columns[c]);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -119,6 +125,5 @@ KERNEL measure_table(PARAMETERS) {
     if (row.label >= args.extent.x) row = nthLabelRow(&args, group * GROUP_SIZE + cell / CHANNELS);
     if (row.b < args.extent.b) store(io, totalAt(row, cell % CHANNELS, CHANNELS), cells[cell]);
   }
-  // Without it, PoCL 3 sends every work-item down the branch that the first one takes.
-  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }
