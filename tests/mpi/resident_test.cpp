@@ -44,6 +44,24 @@ TEST(MpiResident, TakesOtherBuffersAndConstantsAndOutlivesItsPlan) {
   });
 }
 
+TEST(MpiResident, TransposesInPlace) {
+  onRanks(3, [] {
+    ResidentRows turned;
+    turned.axes = "yx";
+    turned.plan.setInPlace(0, 0);
+    turned.create().execute(turned.first, turned.first);
+    EXPECT_EQ(turned.first.download<float>(), Floats({2, 2, 2, 2, 4, 4, 4, 4, 6, 6, 6, 6}));
+
+    ResidentRows summed("cumsum axis=y");
+    summed.plan.setInPlace(0, 0);
+    summed.create().execute(summed.first, summed.first);
+    const Floats sums{1, 2, 4, 6, 9, 12};
+    Floats expected(6, sums[2 * rankIn()]);
+    expected.resize(12, sums[2 * rankIn() + 1]);
+    EXPECT_EQ(summed.first.download<float>(), expected);
+  });
+}
+
 TEST(MpiResident, AnErrorOnOneRankIsReturnedOnAll) {
   onRanks(3, [] {
     const auto expectRefusal = [](const std::function<void(ResidentRows&)>& spoil, clfilterStatus status,
