@@ -53,8 +53,10 @@ class Measure(OfObjects):
     @property
     def capacity(self) -> int:
         """A hard picture gets little more room than its objects need."""
-        elements_of_an_object = {"noise": {2: 32, 3: 16}, "specks": {2: 15, 3: 48}}.get(self.image.content)
-        return self.image.elements // elements_of_an_object[len(self.image.shape)] if elements_of_an_object else 2**17
+        spacings = {"checks": (2, 2), "noise": (32, 16), "specks": (15, 48)}  # in an image, and in a volume
+        if self.image.content not in spacings:
+            return 2**17
+        return self.image.elements // spacings[self.image.content][len(self.image.shape) - 2] + 2
 
     @property
     def pipeline(self) -> str:

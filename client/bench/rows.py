@@ -178,7 +178,7 @@ def object_rows(image: Image, volume: Image) -> list[Row]:
         *hard_rows("DT-volume", DistanceToFew, masks[1], "solid", "slope"),
         *hard_rows("FH-image", FillHoles, masks[0], "spiral", "checks", "pores"),
         *hard_rows("FH-volume", FillHoles, masks[1], "pores"),
-        *hard_rows("ME-image", Measure, masks[0], "noise", "specks", "solid"),
+        *hard_rows("ME-image", Measure, masks[0], "checks", "noise", "specks", "solid"),
         *hard_rows("ME-volume", Measure, masks[1], "noise"),
         Row("CO", Coordinates(masks[1]), [AheadOfPeer(5)]),
         Row("RE", Reconstruct(replace(image, shape=smaller)), [AheadOfPeer(10)], peers=("cucim", "scipy")),
