@@ -3,6 +3,7 @@
 // Parameters
 //   COMBINE  One of the ways below. Those OF_NUMBERS skip NaN, and the others keep it.
 
+#include "common/nan_extremes.cl"
 #include "common/sample.cl"
 
 #define COMBINE_SUM 0
@@ -12,6 +13,10 @@
 #define COMBINE_MAX_OF_NUMBERS 4
 
 INLINE Sample combine(Sample a, Sample b) {
+#if HAS_MATRIX_UNITS && (COMBINE == COMBINE_MIN || COMBINE == COMBINE_MAX)
+  const bool isFloat = sizeof(Sample) == sizeof(float) && (Sample)0.5f != 0;
+  if (isFloat) return COMBINE == COMBINE_MIN ? minOrNan(a, b) : maxOrNan(a, b);
+#endif
 #if COMBINE == COMBINE_SUM
   return a + b;
 #elif COMBINE == COMBINE_MIN

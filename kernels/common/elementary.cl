@@ -1,19 +1,11 @@
 // Elementary functions without branches, right to a few units in the last place. A CPU runtime's own are calls that
 // stop a loop from vectorising. The polynomials interpolate at Chebyshev points.
 
+#include "common/approximations.cl"
+
 #if HAS_INLINE_PTX
-// The native_ functions spend three more instructions on subnormal numbers.
-#define APPROXIMATE(name, instruction)                                 \
-  INLINE float name(float v) {                                         \
-    __asm__(instruction ".approx.ftz.f32 %0, %1;" : "=f"(v) : "f"(v)); \
-    return v;                                                          \
-  }
-APPROXIMATE(quickLog2, "lg2")
-APPROXIMATE(quickExp2, "ex2")
-APPROXIMATE(quickSqrt, "sqrt")
 #define quickDivide native_divide
 #else
-#define quickSqrt sqrt
 #define quickDivide(a, b) ((a) / (b))
 
 // Of a positive, normal number.

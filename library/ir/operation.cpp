@@ -63,7 +63,7 @@ constexpr auto table = std::to_array<Overload>({
     {IsFinite, "isfinite", "r", 'r', "fabs({0}) < INFINITY"},
     {IsFinite, "isfinite", "c", 'r', "fabs({0}.x) < INFINITY && fabs({0}.y) < INFINITY"},
 
-    {Sqrt, "sqrt", "r", 'r', "sqrt({0})"},
+    {Sqrt, "sqrt", "r", 'r', "realSqrt({0})"},
     {Sqrt, "sqrt", "c", 'c', "complexSqrt({0})"},
     {Cbrt, "cbrt", "r", 'r', "cbrt({0})"},
     {Hypot, "hypot", "rr", 'r', "realHypot({0}, {1})"},
