@@ -24,3 +24,18 @@ INLINE void combineEnds(const Sample* head, Sample shared, const Sample* tail, c
     windows[i] = combine(windows[i], prefix);
   }
 }
+
+// So many neighbouring windows, in sets that share all but their ends.
+INLINE void combineRun(const Sample* values, const int taps, const int outputs, Sample* windows) {
+  const int count = taps >= outputs ? outputs : taps >= 8 ? 8 : taps >= 4 ? 4 : taps >= 2 ? 2 : 1;
+  UNROLL for (int first = 0; first < outputs; first += count) {
+    // Two chains halve the rounding error of a sum.
+    const int last = first + taps - 1;
+    Sample even = values[first + count - 1], odd = values[last];
+    UNROLL for (int j = first + count; j < last; ++j) {
+      if (j % 2 == 0) even = combine(even, values[j]);
+      if (j % 2 == 1) odd = combine(odd, values[j]);
+    }
+    combineEnds(values + first, taps > count ? combine(even, odd) : even, values + last + 1, count, windows + first);
+  }
+}

@@ -13,6 +13,7 @@
 //   PACK_ROWS      The rows that go to local memory together: 4, or 1 if there is no other.
 //   SHARED_PACKS   The packs of local memory for each work-item.
 //   LOADS_AHEAD    The operands of the next advance are in flight during the steps.
+//   AHEAD          The cache is asked for those of the first advance that is not yet in flight.
 //   OPERANDS       How many there are.
 //   EACH_OPERAND   Calls DO(number, load, place in `held`) for each.
 //   EACH_ARRAY     Calls DO(place in `held`, kept) for each array.
@@ -28,17 +29,31 @@
 
 #if PACK_ROWS == 4
 typedef JOIN(SAMPLE, 4) ColumnPack;
-INLINE ColumnPack packRows(const Sample* rows, const int count) {
-  return (ColumnPack)(rows[0], rows[count > 1 ? 1 : 0], rows[count > 2 ? 2 : 0], rows[count > 3 ? 3 : 0]);
-}
-INLINE void unpackRows(ColumnPack pack, Sample* rows) {
-  rows[0] = pack.x, rows[1] = pack.y, rows[2] = pack.z, rows[3] = pack.w;
-}
 #else
 typedef Sample ColumnPack;
-INLINE ColumnPack packRows(const Sample* rows, const int count) { return rows[0]; }
-INLINE void unpackRows(ColumnPack pack, Sample* rows) { rows[0] = pack; }
 #endif
+typedef JOIN(SAMPLE, 2) RowPair;
+typedef JOIN(SAMPLE, 4) RowQuad;
+
+// `packs` has room for a pack of each work-item. Packs of one or two rows lie closer together, which takes fewer
+// cycles.
+INLINE void writePack(const Sample* rows, const int count, local ColumnPack* packs, int item) {
+  if (count == 1) ((local Sample*)packs)[item] = rows[0];
+  if (count == 2) ((local RowPair*)packs)[item] = (RowPair)(rows[0], rows[1]);
+  if (count > 2) ((local RowQuad*)packs)[item] = (RowQuad)(rows[0], rows[1], rows[2], rows[count > 3 ? 3 : 0]);
+}
+
+INLINE void readPack(local const ColumnPack* packs, int item, const int count, Sample* rows) {
+  if (count == 1) {
+    rows[0] = ((local const Sample*)packs)[item];
+  } else if (count == 2) {
+    const RowPair pair = ((local const RowPair*)packs)[item];
+    rows[0] = pair.x, rows[1] = pair.y;
+  } else {
+    const RowQuad quad = ((local const RowQuad*)packs)[item];
+    rows[0] = quad.x, rows[1] = quad.y, rows[2] = quad.z, rows[3] = quad.w;
+  }
+}
 
 // Copies the rows from `first` on, and puts the border in the place of those that lie up to `reach` outside.
 INLINE void padColumn(const Sample* rows, const int count, Index first, Index length, const int mode, const int reach,
@@ -55,12 +70,15 @@ INLINE void padColumn(const Sample* rows, const int count, Index first, Index le
   }
 }
 
-INLINE void shareColumn(const Sample* rows, const int count, local ColumnPack* packs) {
-  EACH_OF_COLUMN(PACK_ROWS) packs[k / PACK_ROWS * GROUP_SIZE] = packRows(rows + k, count - k);
+#define ROWS_OF_PACK (count - k < PACK_ROWS ? count - k : PACK_ROWS)
+
+INLINE void shareColumn(const Sample* rows, const int count, local ColumnPack* packs, int item) {
+  EACH_OF_COLUMN(PACK_ROWS) writePack(rows + k, ROWS_OF_PACK, packs + k / PACK_ROWS * GROUP_SIZE, item);
 }
 
-INLINE void gatherColumn(local const ColumnPack* packs, const int count, bool filled, Sample fill, Sample* rows) {
-  EACH_OF_COLUMN(PACK_ROWS) unpackRows(packs[k / PACK_ROWS * GROUP_SIZE], rows + k);
+INLINE void gatherColumn(local const ColumnPack* packs, int item, const int count, bool filled, Sample fill,
+                         Sample* rows) {
+  EACH_OF_COLUMN(PACK_ROWS) readPack(packs + k / PACK_ROWS * GROUP_SIZE, item, ROWS_OF_PACK, rows + k);
   EACH_OF_COLUMN(1) rows[k] = filled ? fill : rows[k];
 }
 
@@ -77,11 +95,11 @@ INLINE int itemBeside(const Arguments* args, Position own, const int modeAcross,
   Sample name[before + ROWS + after];                                                  \
   padColumn(held + place, before + ROWS + after, front - lag, args.extent.ALONG, mode, \
             before > after ? before : after, fill, name);
-#define SHARE_COLUMN(rows, count, pack) shareColumn(rows, count, packs + pack * GROUP_SIZE + item);
+#define SHARE_COLUMN(rows, count, pack) shareColumn(rows, count, packs + pack * GROUP_SIZE, item);
 #define GATHER_COLUMN(name, count, pack, modeAcross, lines, modeX, pixels)                                         \
   Sample name[ROUND_UP(count, PACK_ROWS)];                                                                         \
   gatherColumn(                                                                                                    \
-      packs + pack * GROUP_SIZE + itemBeside(&args, own, modeAcross, lines, modeX, pixels), count,                 \
+      packs + pack * GROUP_SIZE, itemBeside(&args, own, modeAcross, lines, modeX, pixels), count,                  \
       tapsFill(modeAcross, own.ACROSS, lines, args.extent.ACROSS) | tapsFill(modeX, own.x, pixels, args.extent.x), \
       fill, name);
 
@@ -94,6 +112,12 @@ INLINE void loadAdvance(const Io* io, Position at, Index* next, Sample* loaded) 
 #define LOAD_SLICE(number, load, place) loaded[number * ROWS + j] = load(io, at);
     EACH_OPERAND(LOAD_SLICE)
   }
+}
+
+// Between them, the work-items of a line ask the cache for ROWS slices, which takes no registers.
+INLINE void prefetchAdvance(const Io* io, Position at, Index first, Index end) {
+  at.ALONG = first + (int)((uint)get_local_id(0) % ROWS);
+  if (at.ALONG >= 0 && at.ALONG < min(end, io->args->extent.ALONG)) prefetchArrays(io, at);
 }
 
 #define TAKE_SLICES(number, load, place) EACH_ROW held[place + j] = loaded[number * ROWS + j];
@@ -119,6 +143,7 @@ KERNEL chain_gpu(PARAMETERS) {
     if (!LOADS_AHEAD) loadAdvance(io, own, &next, loaded);
     EACH_OPERAND(TAKE_SLICES)
     if (LOADS_AHEAD && front + ROWS < end) loadAdvance(io, own, &next, loaded);
+    if (AHEAD) prefetchAdvance(io, own, front + (LOADS_AHEAD + 1) * ROWS, end);
     STEPS
     EACH_ROW {
       Position at = own;

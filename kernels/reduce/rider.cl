@@ -23,12 +23,23 @@
 #define RIDER_LANES 32
 #define RIDER_BLOCK (4 * RIDER_LANES)
 
+// The GPUs with matrix units add doubles about as quickly as floats, which needs no branch and no compensation.
+#if HAS_MATRIX_UNITS && !defined(DOUBLE) && !defined(RIDES_IN_ROWS)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define RIDES_IN_DOUBLE 1
+#else
+#define RIDES_IN_DOUBLE 0
+#endif
+
 typedef struct {
   Work total, compensation;
 } RiderSum;
 
 typedef struct {
   RiderSum ordinary, huge;  // An extreme has only the first total.
+#if RIDES_IN_DOUBLE
+  double wide;
+#endif
 #ifdef RIDES_IN_ROWS
   Index first;
   Work totals[RIDER_LANES], compensations[RIDER_LANES];
@@ -69,6 +80,9 @@ INLINE void takeRidden(Rider* rider, const int kind, Work value) {
 INLINE void openRider(Rider* rider, const int kind) {
   rider->ordinary.total = neutralOfRider(kind);
   rider->ordinary.compensation = rider->huge.total = rider->huge.compensation = 0;
+#if RIDES_IN_DOUBLE
+  rider->wide = 0;
+#endif
 #ifdef RIDES_IN_ROWS
   for (int lane = 0; lane < RIDER_LANES; ++lane)
     rider->totals[lane] = neutralOfRider(kind), rider->compensations[lane] = 0;
@@ -79,6 +93,9 @@ INLINE void openRider(Rider* rider, const int kind) {
 INLINE void ride(Rider* rider, const int kind, Index i, Work value) {
 #ifdef RIDES_IN_ROWS
   rider->row[i - rider->first] = value;
+#elif RIDES_IN_DOUBLE
+  if (kind == RIDES_SUM) rider->wide += value;
+  if (kind != RIDES_SUM) takeRidden(rider, kind, value);
 #else
   takeRidden(rider, kind, value);
 #endif
@@ -111,6 +128,15 @@ INLINE void takeRiddenRow(Rider* rider, const int kind, int count) {
 
 // A sum's part is a total and its compensation. If they are scaled down, the smaller comes first.
 INLINE void closeRider(Rider* rider, const int kind, global Work* parts, Index item) {
+#if RIDES_IN_DOUBLE
+  if (kind == RIDES_SUM) {
+    const bool isHuge = !(fabs(rider->wide) < ORDINARY_LIMIT);
+    const double wide = isHuge ? rider->wide * (1 / SAFE_RANGE) : rider->wide;
+    const RiderSum split = {(float)wide, (float)(wide - (float)wide)};
+    if (isHuge) rider->huge = split;
+    if (!isHuge) rider->ordinary = split;
+  }
+#endif
   RiderSum sum = rider->ordinary;
 #ifdef RIDES_IN_ROWS
   ROLLED for (int lane = 0; lane < RIDER_LANES; ++lane) {

@@ -17,29 +17,14 @@
 
 #include "common/columns.cl"
 #include "common/riders.cl"
+#include "separable/local_quads.cl"
 #include "separable/weighted_runs.cl"
 #ifdef COMBINE
 #include "box/box.cl"
 #endif
 
-typedef JOIN(SAMPLE, 4) SampleQuad;
-
 #ifdef COMBINE
-// ROWS neighbouring windows of a box, in sets that share all but their ends.
-INLINE void filterRun(const Sample* values, const int taps, Sample* windows) {
-  const int count = taps >= ROWS ? ROWS : taps >= 8 ? 8 : taps >= 4 ? 4 : taps >= 2 ? 2 : 1;
-  UNROLL for (int first = 0; first < ROWS; first += count) {
-    // Two chains halve the rounding error of a sum.
-    const int last = first + taps - 1;
-    Sample even = values[first + count - 1], odd = values[last];
-    UNROLL for (int j = first + count; j < last; ++j) {
-      if (j % 2 == 0) even = combine(even, values[j]);
-      if (j % 2 == 1) odd = combine(odd, values[j]);
-    }
-    combineEnds(values + first, taps > count ? combine(even, odd) : even, values + last + 1, count, windows + first);
-  }
-}
-#define FILTER_RUN(values, weights, taps, results) filterRun(values, taps, results)
+#define FILTER_RUN(values, weights, taps, results) combineRun(values, taps, ROWS, results)
 #else
 #define FILTER_RUN(values, weights, taps, results) weighRun(values, weights, taps, ROWS, results)
 #endif

@@ -17,22 +17,42 @@
 //                           The arrays that each makes.
 //   args.tapsZ, args.tapsY, args.tapsX
 //                           The taps.
+//   [COMBINE]               Given for a box, which ignores them.
 //   BEFORE_Y                args.before.y, as a constant.
 //   TILE_Y, TILE_X          The outputs of a group in each plane.
 //   ROW_ITEMS               The work-items along a row of the tile. Those past TILE_X store nothing.
 //   IS_TALL                 The array is at least as tall as a tile.
 //   PLANES                  The planes of a step.
 //   QUADS                   The quads of a work-item in each plane.
+//   COLUMN_BLOCK            The outputs of a block along y. It divides TILE_Y.
+//   BUFFERS                 With 2, the steps take turns between two parts of local memory, which saves a barrier.
 //   AHEAD                   The planes so many steps ahead are prefetched, unless it is 0.
-//   args.grid               The groups along each axis.
-//   args.depth              The planes that a group stores.
+//   args.tilesY, args.tilesX
+//                           The tiles of a plane.
+//   args.wholeTiles         So many groups come first, and each takes all planes of its tile.
+//   args.splitTiles         The other tiles, which several groups share.
+//   args.depth              The planes that each of those stores.
 //   args.blockLimit         More than the number of any block.
 
 #include "common/border.cl"
 #include "common/parts.cl"
 #include "common/quads.cl"
 #include "common/riders.cl"
+#include "separable/local_quads.cl"
 #include "separable/weighted_runs.cl"
+#ifdef COMBINE
+#include "box/box.cl"
+#endif
+
+#ifdef COMBINE
+#define TAKE_RUN(values, weights, taps, count, isFirst, sums) combineRun(values, taps, count, sums)
+#define FIRST_ALONG_Z(value, weight) (value)
+#define NEXT_ALONG_Z(value, weight, sum) combine(sum, value)
+#else
+#define TAKE_RUN addRun
+#define FIRST_ALONG_Z(value, weight) ((value) * (weight))
+#define NEXT_ALONG_Z fma
+#endif
 
 #define PADDED_X (TILE_X + TAPS_X - 1)
 #define PADDED_Y (TILE_Y + TAPS_Y - 1)
@@ -40,14 +60,14 @@
 // A work-item's quads lie so many rows apart.
 #define QUAD_STEP (TILE_Y / QUADS)
 #define QUAD_WINDOW ROUND_UP(TAPS_X + 3, 4)
-#define COLUMN_BLOCK 8
 // Local memory holds the outputs of the step along y one after another.
 #define OUTPUT_QUADS (PLANES * TILE_Y * ROW_QUADS)
+#define BUFFER_QUADS (Y_OUTPUTS * OUTPUT_QUADS)
 
 typedef struct {
   Index b, plane, firstY, x;  // `plane` counts within a step.
   local const Index* rows;    // Of the padded tile, with the border resolved.
-  local Work* results;
+  local Sample* results;
   bool filled, isSpare;
 } PlaneColumn;
 
@@ -70,22 +90,22 @@ INLINE void requestPlaneRows(const Io* io, const PlaneColumn* column, Index plan
 }
 
 #define ADD_ALONG_Y(from, to, isFirst, skip, count, start) \
-  addRun(values + first + skip, io->args->tapsY + start, count, COLUMN_BLOCK, isFirst, sums[to]);
+  TAKE_RUN(values + first + skip, io->args->tapsY + start, count, COLUMN_BLOCK, isFirst, sums[to]);
 
 // The first TILE_Y of `loaded` are asked for again, from the next step's plane.
 INLINE void filterColumn(const Io* io, const PlaneColumn* column, Index firstOfStep, Index nextPlane, Loaded* loaded) {
   const Dims extent = io->args->extent;
   const bool filled = column->filled || isFilled(BORDER_Z, firstOfStep + column->plane, extent.z);
-  Work values[PADDED_Y];
+  Sample values[PADDED_Y];
   UNROLL for (int first = 0; first < TILE_Y; first += COLUMN_BLOCK) {
     if (first > 0 && first >= io->args->blockLimit) return;
     UNROLL for (int j = 0; j < PADDED_Y; ++j) {
       if (j >= first + COLUMN_BLOCK + TAPS_Y - 1 || (first > 0 && j < first + TAPS_Y - 1)) continue;
-      const Work value = receive(io, inColumn(column, planeOf(io, column, firstOfStep), j), loaded[j]);
+      const Sample value = receive(io, inColumn(column, planeOf(io, column, firstOfStep), j), loaded[j]);
       values[j] =
           filled || (!isInTile(j) && isFilled(BORDER_Y, column->firstY + j - BEFORE_Y, extent.y)) ? FILL : value;
     }
-    Work sums[Y_OUTPUTS][COLUMN_BLOCK];
+    Sample sums[Y_OUTPUTS][COLUMN_BLOCK];
     Y_STEP(ADD_ALONG_Y)
     requestPlaneRows(io, column, nextPlane, first, first + COLUMN_BLOCK, loaded);
     UNROLL for (int j = 0; j < Y_OUTPUTS * COLUMN_BLOCK; ++j) {
@@ -96,24 +116,26 @@ INLINE void filterColumn(const Io* io, const PlaneColumn* column, Index firstOfS
 }
 
 // Of the work-item's quad with this number in the step.
-INLINE void readWindows(local const Quad* first, const int number, Work (*windows)[QUAD_WINDOW]) {
+INLINE void readWindows(local const SampleQuad* first, const int number, Sample (*windows)[QUAD_WINDOW]) {
   UNROLL for (int k = 0; k < Y_OUTPUTS; ++k) {
     readLocalQuads(first + k * OUTPUT_QUADS + number * QUAD_STEP * ROW_QUADS, QUAD_WINDOW, windows[k]);
   }
 }
 
 #define ADD_ALONG_X(from, to, isFirst, skip, count, start) \
-  addRun(windows[from] + skip, args.tapsX + start, count, 4, isFirst, quads[to]);
+  TAKE_RUN(windows[from] + skip, args.tapsX + start, count, 4, isFirst, quads[to]);
 
 // Each sum moves up one place as it takes its first quad, and after its last the first sum is complete.
-INLINE void addQuad(const Work* quad, const Work* taps, const int skip, const int count, const bool isFirst,
-                    Work (*sums)[4]) {
+INLINE void addQuad(const Sample* quad, const Work* taps, const int skip, const int count, const bool isFirst,
+                    Sample (*sums)[4]) {
   UNROLL for (int k = 0; k < TAPS_Z; ++k) {
     const int tap = TAPS_Z - 1 - k - skip;
     const bool begins = isFirst && k + 1 == TAPS_Z;
     UNROLL for (int i = 0; i < 4; ++i) {
-      const Work sum = begins ? 0 : sums[isFirst ? k + 1 : k][i];
-      sums[k][i] = tap < 0 || tap >= count ? sum : begins ? quad[i] * taps[tap] : fma(quad[i], taps[tap], sum);
+      const Sample sum = begins ? 0 : sums[isFirst ? k + 1 : k][i];
+      sums[k][i] = tap < 0 || tap >= count ? sum
+                   : begins                ? FIRST_ALONG_Z(quad[i], taps[tap])
+                                           : NEXT_ALONG_Z(quad[i], taps[tap], sum);
     }
   }
 }
@@ -122,13 +144,13 @@ INLINE void addQuad(const Work* quad, const Work* taps, const int skip, const in
   addQuad(quads[from], args.tapsZ + start, skip, count, isFirst, sums[q][to]);
 
 // These take the running sums of a quad, and store those that are complete.
-INLINE void storeTogether(const Io* io, Position at, const Work* sums) {
+INLINE void storeTogether(const Io* io, Position at, const Sample* sums) {
   Result results[4];
   UNROLL for (int i = 0; i < 4; ++i) results[i] = resultAt(sums + i, 4 * TAPS_Z);
   storeQuad(io, at, results);
 }
 
-INLINE void storeSingly(const Io* io, Position at, const Work* sums) {
+INLINE void storeSingly(const Io* io, Position at, const Sample* sums) {
   UNROLL for (int i = 0; i < 4; ++i) {
     if (at.x + i < io->args->extent.x)
       store(io, position(at.b, at.z, at.y, at.x + i, 0, 1), resultAt(sums + i, 4 * TAPS_Z));
@@ -136,12 +158,14 @@ INLINE void storeSingly(const Io* io, Position at, const Work* sums) {
 }
 
 KERNEL separable_volume_gpu(PARAMETERS) {
-  local Quad filtered[Y_OUTPUTS * OUTPUT_QUADS + ROW_ITEMS - TILE_X / 4];
+  local SampleQuad filtered[BUFFERS * BUFFER_QUADS + ROW_ITEMS - TILE_X / 4];
   local Index rows[PADDED_Y] __attribute__((aligned(16)));
   BEGIN;
-  Index b = group;
-  const Index tileX = takeDigit(&b, args.grid.x) * TILE_X, ownY = takeDigit(&b, args.grid.y) * TILE_Y;
-  const Index firstZ = takeDigit(&b, args.grid.z) * args.depth, endZ = min(firstZ + args.depth, args.extent.z);
+  const bool isWhole = group < args.wholeTiles;
+  Index part = isWhole ? 0 : group - args.wholeTiles;
+  Index b = takeDigit(&part, args.splitTiles) + (isWhole ? group : args.wholeTiles);
+  const Index tileX = takeDigit(&b, args.tilesX) * TILE_X, ownY = takeDigit(&b, args.tilesY) * TILE_Y;
+  const Index firstZ = part * args.depth, endZ = isWhole ? args.extent.z : min(firstZ + args.depth, args.extent.z);
   // The last tile overlaps its neighbour, so that only halos meet the border.
   const Index tileY = IS_TALL ? min(ownY, args.extent.y - TILE_Y) : 0;
   const uint item = get_local_id(0);
@@ -151,16 +175,16 @@ KERNEL separable_volume_gpu(PARAMETERS) {
   const uint number = min(item, (uint)(PLANES * PADDED_X - 1));
   const int plane = number / PADDED_X, inRow = number % PADDED_X;
   const Index sourceX = tileX + inRow - args.before.x;
-  const PlaneColumn column = {.b = b,
-                              .plane = plane,
-                              .firstY = tileY,
-                              .x = indexInside(BORDER_X, sourceX, args.extent.x),
-                              .rows = rows,
-                              .results = (local Work*)(filtered + plane * TILE_Y * ROW_QUADS) + inRow,
-                              .filled = isFilled(BORDER_X, sourceX, args.extent.x),
-                              .isSpare = item > number};
+  PlaneColumn column = {.b = b,
+                        .plane = plane,
+                        .firstY = tileY,
+                        .x = indexInside(BORDER_X, sourceX, args.extent.x),
+                        .rows = rows,
+                        .results = (local Sample*)(filtered + plane * TILE_Y * ROW_QUADS) + inRow,
+                        .filled = isFilled(BORDER_X, sourceX, args.extent.x),
+                        .isSpare = item > number};
 
-  local const Quad* const firstQuad = filtered + item / ROW_ITEMS * ROW_QUADS + item % ROW_ITEMS;
+  local const SampleQuad* firstQuad = filtered + item / ROW_ITEMS * ROW_QUADS + item % ROW_ITEMS;
   const Index x = tileX + (int)(item % ROW_ITEMS) * 4, y = tileY + (int)(item / ROW_ITEMS);
   const bool storesWhole = QUADS_ARE_ALIGNED && min(tileX + TILE_X, args.extent.x) % 4 == 0;
   // In how many planes each quad is stored, and in how many whole.
@@ -172,18 +196,19 @@ KERNEL separable_volume_gpu(PARAMETERS) {
     whole[q] = storesWhole ? stored[q] : 0;
   }
 
-  Work sums[QUADS][Z_OUTPUTS][TAPS_Z][4];
+  Sample sums[QUADS][Z_OUTPUTS][TAPS_Z][4];
   UNROLL for (int k = 0; k < QUADS * Z_OUTPUTS; ++k) {
     UNROLL for (int j = 0; j < TAPS_Z * 4; ++j) sums[k / Z_OUTPUTS][k % Z_OUTPUTS][j / 4][j % 4] = 0;
   }
   Loaded loaded[PADDED_Y];
   requestPlaneRows(io, &column, planeOf(io, &column, firstZ - args.before.z), 0, PADDED_Y, loaded);
+  int toOtherBuffer = BUFFER_QUADS;
   // `z` is the first plane that this step completes.
   ROLLED for (Index z = firstZ - (TAPS_Z - 1); z < endZ; z += PLANES) {
     const Index sourceZ = z + TAPS_Z - 1 - args.before.z, nextPlane = planeOf(io, &column, sourceZ + PLANES);
     filterColumn(io, &column, sourceZ, nextPlane, loaded);
     barrier(CLK_LOCAL_MEM_FENCE);
-    Work windows[Y_OUTPUTS][QUAD_WINDOW];
+    Sample windows[Y_OUTPUTS][QUAD_WINDOW];
     readWindows(firstQuad, 0, windows);
     requestPlaneRows(io, &column, nextPlane, TILE_Y, PADDED_Y, loaded);
     // One step is too soon over to keep memory busy, so the cache is asked for a later one.
@@ -196,7 +221,7 @@ KERNEL separable_volume_gpu(PARAMETERS) {
       const uint done = z + p - firstZ;
       UNROLL for (int q = 0; q < QUADS; ++q) {
         if (p >= args.blockLimit) continue;
-        Work quads[X_OUTPUTS][4];
+        Sample quads[X_OUTPUTS][4];
         X_STEP(ADD_ALONG_X)
         if (p * QUADS + q + 1 < PLANES * QUADS) readWindows(firstQuad, p * QUADS + q + 1, windows);
         Z_STEP(ADD_ALONG_Z)
@@ -207,7 +232,9 @@ KERNEL separable_volume_gpu(PARAMETERS) {
         if (done < stored[q]) storeSingly(io, position(b, z + p, y + q * QUAD_STEP, x, 0, 1), sums[q][0][0]);
       }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    if (BUFFERS == 2) firstQuad += toOtherBuffer, column.results += 4 * toOtherBuffer, toOtherBuffer = -toOtherBuffer;
+    // PoCL needs a loop with barriers to end with one.
+    if (BUFFERS == 1 || ON_CPU) barrier(CLK_LOCAL_MEM_FENCE);
   }
   CLOSE_RIDERS;
 }

@@ -13,11 +13,3 @@ INLINE void addRun(const Work* values, const Work* weights, const int taps, cons
 INLINE void weighRun(const Work* values, const Work* weights, const int taps, const int count, Work* sums) {
   addRun(values, weights, taps, count, true, sums);
 }
-
-// At least `count` values, 16 bytes at a time.
-INLINE void readLocalQuads(local const Quad* quads, const int count, Work* values) {
-  UNROLL for (int j = 0; j < count; j += 4) {
-    const Quad read = quads[j / 4];
-    values[j] = read.x, values[j + 1] = read.y, values[j + 2] = read.z, values[j + 3] = read.w;
-  }
-}

@@ -12,6 +12,7 @@
 #include "common/columns.cl"
 #include "common/parts.cl"
 #include "common/riders.cl"
+#include "separable/local_quads.cl"
 #include "separable/weighted_runs.cl"
 #include "siblings/further_loads.cl"
 #include "siblings/sibling_steps.cl"

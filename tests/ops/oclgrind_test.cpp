@@ -73,9 +73,11 @@ TEST_F(OclgrindFused, VolumesAndQuadsStayInside) {
   if (!isChild()) return expectCleanChild("pointwise_quads_gpu");
   Random random;
   for (const std::vector<std::int64_t>& axes : {std::vector<std::int64_t>{3, 5, 7}, {2, 35, 8}}) {
-    Trial trial = drawTrial({.solver = "separable_volume_gpu", .window = {2, 3, 4}}, axes, 1, random);
-    trial.job.inputs[0].storage = *trial.job.outputs[0].storage = {.guarded = false};
-    EXPECT_TRUE(gives(trial.job, {trial.expected}));
+    for (const char* solver : {"separable_volume_gpu", "box_volume_gpu"}) {
+      Trial trial = drawTrial({.solver = solver, .window = {2, 3, 4}}, axes, 1, random);
+      trial.job.inputs[0].storage = *trial.job.outputs[0].storage = {.guarded = false};
+      EXPECT_TRUE(gives(trial.job, {trial.expected}));
+    }
   }
   const Array bytes = random.array(Dims({33, 12}), U8);
   for (const std::int64_t offset : {0, 1}) {

@@ -1,9 +1,10 @@
-// separable_volume_gpu, which takes only windows along all three axes of one channel.
+// separable_volume_gpu and box_volume_gpu, which take only windows along all three axes of one channel.
 #include <gtest/gtest.h>
 
 #include <cmath>
 
 #include "ops/trials.hpp"
+#include "reference/box.hpp"
 #include "support/accuracy.hpp"
 
 namespace {
@@ -11,15 +12,20 @@ namespace {
 using namespace clf::test;
 using namespace reference;
 
-const std::string volumeSolver = "separable_volume_gpu";
+const std::string volumeSolver = "separable_volume_gpu", boxSolver = "box_volume_gpu";
 
 TEST(VolumeSolver, MatchesTheReference) {
   Random random;
   std::vector<Variant> variants{
       {.solver = volumeSolver, .window = {5, 3, 9}, .border = "reflect"},
-      {.solver = volumeSolver, .window = {2, 7, 4}, .border = "constant", .from = U16, .to = U8, .packedRows = false}};
+      {.solver = volumeSolver, .window = {2, 7, 4}, .border = "constant", .from = U16, .to = U8, .packedRows = false},
+      {.solver = boxSolver, .window = {3, 4, 9}, .border = "constant", .from = I16, .to = I16}};
+  if (rounds() > 1 || !testDevice().isCpu()) {
+    for (const Type type : {F32, U8, F16, U32})
+      variants.push_back({.solver = boxSolver, .window = {4, 11, 1}, .border = "wrap", .from = type, .to = type});
+  }
   for (int round = 1; round < rounds(); ++round) {
-    variants.push_back({.solver = volumeSolver,
+    variants.push_back({.solver = round % 3 == 0 ? boxSolver : volumeSolver,
                         .window = {random.integer(2, 17), random.integer(2, 17), random.integer(2, 17)},
                         .border = random.pick(borderModes),
                         .inPlace = random.oneIn(3)});
@@ -64,6 +70,7 @@ TEST(VolumeSolver, KeepsNanAndInfinityInsideTheirWindows) {
   }
   const Trial trial = drawTrial({.solver = volumeSolver, .window = {5, 3, 9}}, input, random);
   EXPECT_TRUE(gives(trial.job, {trial.expected}));
+  EXPECT_TRUE(gives({"maximum size=3,5,2", {{input}}, {{}}, boxSolver}, {boxExtreme(input, 1, {3, 5, 2}, {}, {})}));
 }
 
 }  // namespace

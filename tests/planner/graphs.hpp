@@ -43,6 +43,7 @@ inline constexpr std::array workloads{
     Workload{"gaussian sigma=30 method=direct"},
     Workload{"gaussian sigma=30 method=fft"},
     Workload{"dilate size=15", Type::U8},
+    Workload{"maximum size=3", Type::F32, 1, 40},
     Workload{"box size=151"},
     Workload{"convolve weights=1,2,3,-4,5,6,7,8,10 shape=3,3 border=constant fill=-1"},
     Workload{"w = crop start=0 size=19; in0,w | convolve method=direct"},

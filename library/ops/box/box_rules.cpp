@@ -7,14 +7,14 @@ namespace clf {
 
 Answer boxGeneral(const Problem& problem);
 Answer separableGpu(const Problem& problem);
+Answer separableVolumeGpu(const Problem& problem);
 Answer boxLongGpu(const Problem& problem);
 Answer separableCpu(const Problem& problem);
 
 const std::vector<Solver>& Box::solvers() {
   static const std::vector<Solver> all{
-      {"box_general", Suits::All, boxGeneral},
-      {"box_gpu", Suits::Gpu, separableGpu},
-      {"box_long_gpu", Suits::Gpu, boxLongGpu},
+      {"box_general", Suits::All, boxGeneral},  {"box_gpu", Suits::Gpu, separableGpu},
+      {"box_long_gpu", Suits::Gpu, boxLongGpu}, {"box_volume_gpu", Suits::Gpu, separableVolumeGpu},
       {"box_cpu", Suits::Cpu, separableCpu},
   };
   return all;

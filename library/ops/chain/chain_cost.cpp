@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/chain/wavefront.hpp"
+
 namespace clf {
 namespace {
 
@@ -15,10 +17,13 @@ constexpr double cpuInstructionCost = 1.2;
 constexpr double cpuPassInstructions = 12;
 /// The 4 microseconds between two launches on an H100, for all elements together.
 constexpr double gpuLaunchCost = 7.5e7;
+/// On an H200, a small window's own pass takes so many times as long as a copy. Narrow elements make it no quicker
+/// than the last.
+constexpr double gpuImagePassFactor = 1.1, gpuVolumePassFactor = 1.3, gpuLeastPassCost = 30;
 /// The share of the quicker of memory and arithmetic that does not hide behind the slower.
 constexpr double exposedShare = 0.25;
 
-double instructionsOf(const Chain::Term& term) {
+double instructionsOf(const Chain::Term& term, const DeviceFacts& device) {
   using enum Operation;
   constexpr double quotient = 6, elementaryFunction = 40;
   if (const auto* routine = term.primitive.getIf<Routine>())
@@ -28,6 +33,8 @@ double instructionsOf(const Chain::Term& term) {
   const Operation operation = apply->operation;
   if (operation == Divide || operation == Sqrt) return quotient;
   if (operation == Modulo || operation == Power || operation > Sqrt) return elementaryFunction;
+  // As kernels/common/nan_extremes.cl has them.
+  if (device.hasMatrixUnits && term.type == Type::F32 && (operation == Min || operation == Max)) return 1;
   const bool testsForNan = operation >= Min && operation <= Clamp && !isInteger(term.type);
   return testsForNan ? 3 : 1;
 }
@@ -36,7 +43,7 @@ double arithmeticCost(const Site& site, const DeviceFacts& device, double overhe
   const auto& chain = site.node.primitive.as<Chain>();
   double instructions = overhead;
   for (const Chain::Step& step : chain.steps) {
-    for (const Chain::Term& term : step.terms) instructions += instructionsOf(term);
+    for (const Chain::Term& term : step.terms) instructions += instructionsOf(term, device);
   }
   const auto bytes = static_cast<double>(traits(chain.sample).bytes);
   if (!device.isCpu) return instructions * gpuInstructionCost * std::max(bytes / 4, 1.0);
@@ -73,7 +80,9 @@ double chainCost(const Site& site, const DeviceFacts& device, double overhead, d
 
 double separateCost(const Site& site, const DeviceFacts& device) {
   if (device.isCpu) return chainCost(site, device, cpuPassInstructions, 1);
-  return std::max(memoryCost(site), arithmeticCost(site, device, 0)) + launchCost(site, device);
+  const bool readsPlanes = Wavefront(site.node.primitive.as<Chain>()).along == Z;
+  const double memory = memoryCost(site) * (readsPlanes ? gpuVolumePassFactor : gpuImagePassFactor);
+  return std::max({memory, arithmeticCost(site, device, 0), gpuLeastPassCost}) + launchCost(site, device);
 }
 
 }  // namespace clf

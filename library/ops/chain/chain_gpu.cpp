@@ -52,9 +52,7 @@ class ColumnCode {
   /// Of local memory, for each work-item.
   [[nodiscard]] std::int64_t sharedPacks() const { return std::max<std::int64_t>(packs_[0] + packs_[1], 1); }
   /// That a work-item writes and reads for each of its elements.
-  [[nodiscard]] double sharedWords() const {
-    return static_cast<double>(movedPacks_ * packRows()) / static_cast<double>(rows_);
-  }
+  [[nodiscard]] double sharedWords() const { return static_cast<double>(movedWords_) / static_cast<double>(rows_); }
 
   /// The most that are alive at once.
   [[nodiscard]] std::int64_t liveValues() const {
@@ -147,7 +145,7 @@ class ColumnCode {
                                       borderCode(mode[X]), x));
       }
       pack += packsOf(use);
-      movedPacks_ += packsOf(use) * (1 + std::ssize(use.beside));
+      movedWords_ += (sharedRows(use) + (sharedRows(use) % 4 == 3 ? 1 : 0)) * (1 + std::ssize(use.beside));
     }
     if (!gathers.empty()) statements_.emplace_back("barrier(CLK_LOCAL_MEM_FENCE);");
     statements_.insert(statements_.end(), gathers.begin(), gathers.end());
@@ -173,7 +171,7 @@ class ColumnCode {
   std::vector<std::int64_t> starts_{0};  ///< Of each array in `held`, and the end of the last.
   std::array<std::int64_t, 2> packs_{};  ///< The two parts of local memory.
   std::vector<std::size_t> turns_;       ///< Which of them each step takes.
-  std::int64_t movedPacks_ = 0, longestReach_ = 0;
+  std::int64_t movedWords_ = 0, longestReach_ = 0;
   std::vector<std::string> statements_;
 };
 
@@ -232,7 +230,9 @@ Answer chainGpu(const Problem& problem) {
     tile.depth = chooseDepth(problem, front, tile, rows);
     Kernel kernel = wavefrontKernel("chain_gpu", problem, front, tile);
     kernel.groupSize = items;
-    kernel.defines.insert(kernel.defines.end(), {{"LINE_ITEMS", footing.width}, {"LOADS_AHEAD", ahead}});
+    kernel.defines.insert(
+        kernel.defines.end(),
+        {{"LINE_ITEMS", footing.width}, {"LOADS_AHEAD", ahead}, {"AHEAD", problem.setting("ahead", {0, 1})}});
     std::ranges::copy(code.defines(), std::back_inserter(kernel.defines));
 
     const auto walked = static_cast<double>(tile.depth + front.halo[along].before + front.storeLag);

@@ -2,7 +2,6 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "codegen/type_code.hpp"
 #include "ops/box/box.hpp"
 #include "ops/grids.hpp"
 #include "ops/separable/row_tiles.hpp"
@@ -17,12 +16,6 @@ constexpr std::int64_t maxStripRows = 256;
 constexpr std::int64_t windowBytes = 4 * 97;
 /// Beyond this the unrolled x pass compiles slowly.
 constexpr std::int64_t maxTapsX = 129;
-
-/// Registers hold narrow integers as int.
-std::int64_t registerBytes(const Problem& problem) { return std::max<std::int64_t>(4, problem.elementBytes()); }
-std::string sampleCode(Type type) {
-  return std::string(variableCode(isInteger(type) && traits(type).bytes < 4 ? Type::I32 : type));
-}
 
 std::vector<Trait> passTraits(const Problem& problem, const SeparablePass& pass) {
   const std::int64_t taps = pass.window.size[pass.along];

@@ -1,7 +1,9 @@
 #include "ops/separable/separable_passes.hpp"
 
+#include <algorithm>
 #include <numeric>
 
+#include "codegen/type_code.hpp"
 #include "ops/box/box.hpp"
 #include "ops/grids.hpp"
 #include "ops/separable/separable.hpp"
@@ -17,23 +19,6 @@ double filteredFill(const Separable& separable, Dim axis, double fill) {
 
 double filteredFill(const Box& box, Dim axis, double fill) {
   return box.combine == Box::Combine::Sum ? fill * static_cast<double>(box.window.size[axis]) : fill;
-}
-
-/// As kernels/common/combine.cl names it.
-std::string combineCode(Box::Combine combine) {
-  switch (combine) {
-    case Box::Combine::Sum:
-      return "COMBINE_SUM";
-    case Box::Combine::Min:
-      return "COMBINE_MIN";
-    case Box::Combine::Max:
-      return "COMBINE_MAX";
-    case Box::Combine::MinOfNumbers:
-      return "COMBINE_MIN_OF_NUMBERS";
-    case Box::Combine::MaxOfNumbers:
-      return "COMBINE_MAX_OF_NUMBERS";
-  }
-  return {};
 }
 
 template <typename Kind>
@@ -58,6 +43,28 @@ std::vector<SeparablePass> split(const Problem& problem, const Kind& whole, Axes
 }
 
 }  // namespace
+
+std::int64_t registerBytes(const Problem& problem) { return std::max<std::int64_t>(4, problem.elementBytes()); }
+
+std::string sampleCode(Type type) {
+  return std::string(variableCode(isInteger(type) && traits(type).bytes < 4 ? Type::I32 : type));
+}
+
+std::string combineCode(Box::Combine combine) {
+  switch (combine) {
+    case Box::Combine::Sum:
+      return "COMBINE_SUM";
+    case Box::Combine::Min:
+      return "COMBINE_MIN";
+    case Box::Combine::Max:
+      return "COMBINE_MAX";
+    case Box::Combine::MinOfNumbers:
+      return "COMBINE_MIN_OF_NUMBERS";
+    case Box::Combine::MaxOfNumbers:
+      return "COMBINE_MAX_OF_NUMBERS";
+  }
+  return {};
+}
 
 std::vector<SeparablePass> splitSeparable(const Problem& problem, AxesPerPass axesPerPass) {
   const auto* box = problem.node().primitive.getIf<Box>();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "ops/box/box.hpp"
 #include "ops/solver.hpp"
 
 // Separable and Box primitives work on one axis after another, and share their schedules.
@@ -18,6 +20,13 @@ struct SeparablePass {
   /// For a pass of one axis.
   [[nodiscard]] Dim axis() const { return window.size[X] > 1 ? X : along; }
 };
+
+/// The size and the type of an element in a GPU's registers, which hold narrow integers as int.
+[[nodiscard]] std::int64_t registerBytes(const Problem& problem);
+[[nodiscard]] std::string sampleCode(Type type);
+
+/// As kernels/common/combine.cl names it.
+[[nodiscard]] std::string combineCode(Box::Combine combine);
 
 enum class AxesPerPass { One, XAndAnother };
 

@@ -2,10 +2,12 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <numeric>
 #include <string>
 
 #include "ops/grids.hpp"
 #include "ops/separable/separable.hpp"
+#include "ops/separable/separable_passes.hpp"
 #include "ops/siblings/axis_steps.hpp"
 #include "ops/traits.hpp"
 
@@ -20,17 +22,28 @@ constexpr std::int64_t mostStepPlanes = 4;
 /// The kernel counts a group's planes in 32 bits.
 constexpr std::int64_t mostGroupPlanes = std::numeric_limits<std::int32_t>::max();
 
-/// The planes for each group with which the device is soonest done. A group also filters the planes round its own.
-std::int64_t chooseDepth(std::int64_t planes, std::int64_t halo, std::int64_t tiles, std::int64_t groupsAtOnce) {
-  const auto steps = [&](std::int64_t depth) {
-    return divideUp(tiles * divideUp(planes, depth), groupsAtOnce) * (depth + halo);
-  };
-  std::int64_t best = planes;
-  for (std::int64_t parts = 2; parts <= std::min(planes, groupsAtOnce); ++parts) {
-    if (steps(divideUp(planes, parts)) < steps(best)) best = divideUp(planes, parts);
+/// How groups share the planes of all tiles. While there is a tile for each group that the device runs at once, each
+/// takes a whole one. The rest are split so that it is soonest done, though a group also filters the planes round its
+/// own.
+struct PlaneShares {
+  PlaneShares(std::int64_t planes, std::int64_t halo, std::int64_t tiles, std::int64_t groupsAtOnce)
+      : wholeTiles(planes > mostGroupPlanes ? 0 : (tiles - 1) / groupsAtOnce * groupsAtOnce),
+        splitTiles(tiles - wholeTiles),
+        depth(std::min(planes, mostGroupPlanes)) {
+    const auto turnsOfRest = [&](std::int64_t deep) {
+      return divideUp(splitTiles * divideUp(planes, deep), groupsAtOnce) * (deep + halo);
+    };
+    for (std::int64_t parts = 2; parts <= std::min(planes, groupsAtOnce); ++parts) {
+      const std::int64_t deep = divideUp(planes, parts);
+      if (deep < depth && turnsOfRest(deep) < turnsOfRest(depth)) depth = deep;
+    }
+    groups = wholeTiles + splitTiles * divideUp(planes, depth);
+    workedPlanes = wholeTiles * (planes + halo) + groupsAtOnce * turnsOfRest(depth);
   }
-  return std::min(best, mostGroupPlanes);
-}
+
+  std::int64_t wholeTiles, splitTiles, depth, groups = 0;
+  std::int64_t workedPlanes = 0;  ///< Idle units and the planes round a group's own count too.
+};
 
 /// How a group divides its work.
 class VolumeGroup {
@@ -52,7 +65,7 @@ class VolumeGroup {
     const std::int64_t arrays = countArrays(problem_.flow, problem_.node().operands.front());
     const std::int64_t held = 4 * quads * z_.outputs * taps_[Z] + arrays * paddedY() + y_.outputs * (taps_[X] + 3) +
                               (z_.correlations.size() > 1 ? 8 * x_.outputs : 0);
-    return held * problem_.elementBytes() <= itemBytes;
+    return held * registerBytes(problem_) <= itemBytes;
   }
 
   /// Of a step; 0 if not even one fits the group and its local memory.
@@ -60,11 +73,12 @@ class VolumeGroup {
     const DeviceFacts& device = problem_.device;
     const std::int64_t paddedX = tileX + taps_[X] - 1;
     if (paddedX > size) return 0;
-    const auto local =
-        static_cast<std::int64_t>(std::max(device.localBytes, y_.outputs > 1 ? device.declaredLocalBytes : 0));
-    const std::int64_t room = local - 8 * (paddedY() + 4) - (4 * rowItems - tileX) * problem_.elementBytes();
-    const std::int64_t planeBytes = y_.outputs * tileY() * roundUp(paddedX, 4) * problem_.elementBytes();
-    return std::clamp<std::int64_t>(room / planeBytes, 0, std::min(size / paddedX, mostStepPlanes));
+    const std::size_t local = std::max(device.localBytes, y_.outputs > 1 ? device.declaredLocalBytes : 0);
+    return std::clamp<std::int64_t>(planesIn(local), 0, std::min(size / paddedX, mostStepPlanes));
+  }
+
+  [[nodiscard]] bool holdsTwoBuffers() const {
+    return planesIn(std::max(problem_.device.localBytes, problem_.device.declaredLocalBytes / 2)) >= 2 * planes();
   }
 
   /// For each element of a tile. Idle work-items and the halos count as work, a load as three multiply-adds, and so
@@ -80,6 +94,12 @@ class VolumeGroup {
  private:
   [[nodiscard]] std::int64_t paddedY() const { return tileY() + taps_[Y] - 1; }
 
+  [[nodiscard]] std::int64_t planesIn(std::size_t localBytes) const {
+    const std::int64_t bytes = registerBytes(problem_), others = 8 * (paddedY() + 4) + (4 * rowItems - tileX) * bytes;
+    return (static_cast<std::int64_t>(localBytes) - others) /
+           (y_.outputs * tileY() * roundUp(tileX + taps_[X] - 1, 4) * bytes);
+  }
+
   /// A padded row that is just too long for one more plane leaves up to a third of the group idle along y.
   void narrowIfThatPays() {
     if (planes() == 0) return;
@@ -93,11 +113,33 @@ class VolumeGroup {
   const AxisStep &y_, &x_, &z_;
 };
 
+/// A single filter is its own only sibling, and a box has the steps of a filter whose taps are all 1.
+Siblings asSiblings(const Primitive& primitive) {
+  if (const auto* single = primitive.getIf<Separable>()) return {{{{*single}}}};
+  const auto* box = primitive.getIf<Box>();
+  if (box == nullptr) return primitive.as<Siblings>();
+  Separable ones{{}, box->window, box->border};
+  for (const Dim axis : spatialDims) ones.taps[axis].assign(static_cast<std::size_t>(box->window.size[axis]), 1);
+  return {{{{ones}}}};
+}
+
+/// Beside a term of the schedules in two passes, as timed on an H200. An extreme takes as long as two terms, and counts
+/// more for narrow integers, whose passes are quicker than `passCost`.
+double termCost(const Problem& problem) {
+  constexpr double weighted = 0.85, extreme = 2, narrowExtreme = 3;
+  const auto* box = problem.node().primitive.getIf<Box>();
+  if (box == nullptr || box->combine == Box::Combine::Sum) return weighted;
+  return problem.elementBytes() < 4 ? narrowExtreme : extreme;
+}
+
 }  // namespace
 
 Answer separableVolumeGpu(const Problem& problem) {
-  const auto* single = problem.node().primitive.getIf<Separable>();
-  const Siblings siblings = single != nullptr ? Siblings{{{{*single}}}} : problem.as<Siblings>();
+  const Primitive& primitive = problem.node().primitive;
+  const auto* box = primitive.getIf<Box>();
+  if (box != nullptr && std::ranges::max(box->window.size) > widestVolumeWindow)
+    return Declined{"the window outgrows the registers"};
+  const Siblings siblings = asSiblings(primitive);
   const Window window = siblings.window();
   const PerDim<std::int64_t>& taps = window.size;
   const Shape& shape = problem.shape();
@@ -110,18 +152,16 @@ Answer separableVolumeGpu(const Problem& problem) {
   if (group.planes() == 0) return Declined{"a tile outgrows the device's groups, or their local memory"};
 
   const std::int64_t tileX = group.tileX, tileY = group.tileY();
-  PerDim<std::int64_t> grid{shape[Batch], 1, divideUp(shape[Y], tileY), divideUp(shape[X], tileX), 1};
-  const std::int64_t tiles = grid[Batch] * grid[Y] * grid[X];
-  const std::int64_t groupsAtOnce = problem.setting("groups_per_unit", {1, 2, 3, 4}) * computeUnits(problem);
-  const std::int64_t depth = chooseDepth(shape[Z], taps[Z] - 1, tiles, groupsAtOnce);
-  grid[Z] = divideUp(shape[Z], depth);
+  const std::int64_t tilesY = divideUp(shape[Y], tileY), tilesX = divideUp(shape[X], tileX);
+  const PlaneShares shares(shape[Z], taps[Z] - 1, shape[Batch] * tilesY * tilesX,
+                           problem.setting("groups_per_unit", {1, 2, 3, 4}) * computeUnits(problem));
 
   Kernel kernel{.name = "separable_volume_gpu",
                 .reads = problem.node().operands,
                 .result = problem.id,
                 .groupSize = group.size,
-                .groups = tiles * grid[Z],
-                .defines = {{"SAMPLE", std::string("Work")},
+                .groups = shares.groups,
+                .defines = {{"SAMPLE", sampleCode(problem.node().type)},
                             {"TAPS_Z", taps[Z]},
                             {"TAPS_Y", taps[Y]},
                             {"TAPS_X", taps[X]},
@@ -132,17 +172,24 @@ Answer separableVolumeGpu(const Problem& problem) {
                             {"IS_TALL", shape[Y] >= tileY},
                             {"PLANES", group.planes()},
                             {"QUADS", group.quads},
+                            {"COLUMN_BLOCK", std::gcd(problem.setting("column_block", {8, 16}), tileY)},
+                            {"BUFFERS", group.holdsTwoBuffers() ? problem.setting("buffers", {2, 1}) : 1},
                             {"AHEAD", problem.setting("ahead", {2, 0})}},
-                .parts = single != nullptr ? 0 : siblings.sums.size()};
+                .parts = primitive.is<Siblings>() ? siblings.sums.size() : 0};
+  if (box != nullptr) kernel.defines.emplace_back("COMBINE", combineCode(box->combine));
   addStep(kernel, steps[2], zStepNames);
   addStep(kernel, steps[0], yStepNames);
   addStep(kernel, steps[1], xStepNames);
-  kernel.fields.insert(kernel.fields.end(), {{"grid", grid}, {"blockLimit", tileY + group.planes()}, {"depth", depth}});
-  addWindow(kernel, window, siblings.border());
-  // Idle units and the planes round a group's own count as work.
-  const auto worked = static_cast<double>(roundUp(kernel.groups, groupsAtOnce) * (depth + taps[Z] - 1) * tileX * tileY);
+  kernel.fields.insert(kernel.fields.end(), {{"tilesY", tilesY},
+                                             {"tilesX", tilesX},
+                                             {"wholeTiles", shares.wholeTiles},
+                                             {"splitTiles", shares.splitTiles},
+                                             {"depth", shares.depth},
+                                             {"blockLimit", tileY + group.planes()}});
+  addWindow(kernel, window, siblings.border(), problem.node().type);
+  const auto worked = static_cast<double>(shares.workedPlanes * tileX * tileY);
   // A small volume also gains by the launch that it saves.
-  const double cost = (std::max(passCost, static_cast<double>(group.multiplyAdds())) * worked -
+  const double cost = (std::max(passCost, termCost(problem) * static_cast<double>(group.multiplyAdds())) * worked -
                        1e6 * static_cast<double>(problem.device.computeUnits)) /
                       static_cast<double>(shape.elements());
   return Offer{{kernel}, std::max(cost, passCost)};

@@ -71,7 +71,7 @@ std::vector<SiblingPass> splitSiblings(const Problem& problem, bool depthApart) 
 Kernel siblingKernel(std::string_view name, const SiblingPass& pass) {
   Kernel kernel{.name = name,
                 .result = pass.result,
-                .defines = {{"SAMPLE", std::string("Work")}, {"INPUTS", pass.along.inputs}},
+                .defines = {{"SAMPLE", std::string("WORK")}, {"INPUTS", pass.along.inputs}},
                 .fields = {{"fills", pass.fills}},
                 .parts = static_cast<std::size_t>(pass.parts())};
   setReads(kernel, pass.reads);
