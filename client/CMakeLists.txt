@@ -32,7 +32,8 @@ function(clfilter_optional_formats name formats)
   else()
     message(STATUS "The client is built without ${formats}")
   endif()
-  target_compile_definitions(clfilter_client_files PUBLIC CLFILTER_HAVE_${name}=${found})
+  # Private, so that the commands are not compiled again when a library is installed later.
+  target_compile_definitions(clfilter_client_files PRIVATE CLFILTER_HAVE_${name}=${found})
 endfunction()
 
 find_package(PkgConfig QUIET)

@@ -15,7 +15,7 @@ execute_process(
   COMMAND ${python} -c "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
     ${modules}
   RESULT_VARIABLE lacks_modules)
-get_target_property(built clfilter_client_files INTERFACE_COMPILE_DEFINITIONS)
+get_target_property(built clfilter_client_files COMPILE_DEFINITIONS)
 set(caches ${PROJECT_BINARY_DIR}/tests/caches)
 set(environment CLFILTER_PROGRAMS=$<TARGET_FILE_DIR:clfilter_client> PYTHONDONTWRITEBYTECODE=1
   PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 OPENBLAS_NUM_THREADS=1  CLFILTER_CACHE=off POCL_CACHE_DIR=${caches}/pocl CUDA_CACHE_PATH=${caches}/nvidia)
