@@ -9,6 +9,7 @@ import functools
 import os
 import random
 import re
+import sys
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -45,7 +46,8 @@ def pytest_configure():
     for ours, theirs in ((clfilter.ndimage, scipy.ndimage), (clfilter.fft, scipy.fft)):
         for name in set(ours.__all__) & set(theirs.__all__):
             stand_in = counted(getattr(ours, name))
-            stand_in.__module__, stand_in.__qualname__ = theirs.__name__, name  # for pickle
+            # Where pickle looks for it, so that another process gets our function.
+            setattr(sys.modules[stand_in.__module__], stand_in.__name__, stand_in)
             # SciPy's tests look up their marks by the function.
             if getattr(theirs, name) in xp_capabilities_table:
                 xp_capabilities_table[stand_in] = xp_capabilities_table[getattr(theirs, name)]
