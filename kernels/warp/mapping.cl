@@ -2,7 +2,7 @@
 //
 // Floats are too coarse for a long axis, so without doubles a matrix is applied in fixed point: its entries have 64
 // binary places, and their products with an index 32. Sums of integers are exact, so every schedule and every tile
-// finds the same coordinate.
+// can find the same coordinate.
 //
 // Parameters
 //   MAPPING       One of the cases below.
@@ -10,12 +10,20 @@
 //   args.origin   Where the result begins in the whole of it.
 //   args.margin   The coefficients that come before coordinate 0.
 //   args.pivot    With doubles: what is added to an index before the matrix takes it.
-//   load3         The matrix, with a row for each warped axis and the offset last. Or the first coordinate.
+//   [args.zEntries, args.yEntries, args.xEntries]
+//                 With doubles: a known matrix. Each row has its entries for z, y and x, and then the offset.
+//   [args.zWholes, args.yWholes, args.xWholes]
+//                 Without them: the floors of those entries, with the offset under c.
+//   [args.zFractions, args.yFractions, args.xFractions]
+//                 Their first 32 binary places.
+//   [args.zRests, args.yRests, args.xRests]
+//                 The next 32.
+//   load3         An input's matrix, with a row for each warped axis and the offset last. Or the first coordinate.
 //   load4, load5  Further coordinates.
 
 #include "warp/sampling.cl"
 
-#define KNOWN_MATRIX 0  // Without doubles, an entry is two channels of long: 32.32 bits, and the next 32.
+#define KNOWN_MATRIX 0
 #define INPUT_MATRIX 1  // One for each batch entry, and for each plane if z is not warped.
 #define ABSOLUTE_COORDINATES 2
 #define DISPLACEMENTS 3
@@ -44,11 +52,13 @@ INLINE Coordinate splitCoordinate(Work value) {
 
 #if IS_AFFINE
 
-INLINE Position entryPosition(Position tile, const int row, const int column, const int part, const int parts) {
-  const bool varies = MAPPING == INPUT_MATRIX;
-  return position(varies ? tile.b : 0, varies && !isWarped(0) ? tile.z : 0, matrixIndex(row), matrixIndex(column), part,
-                  parts);
+#if MAPPING == KNOWN_MATRIX
+#define OF_ROW(row, part) ((row) == 0 ? io->args->z##part : (row) == 1 ? io->args->y##part : io->args->x##part)
+#else
+INLINE Work loadInputEntry(const Io* io, Position tile, const int row, const int column) {
+  return load3(io, position(tile.b, isWarped(0) ? 0 : tile.z, matrixIndex(row), matrixIndex(column), 0, 1));
 }
+#endif
 
 #ifdef DOUBLE
 typedef Work Fixed;
@@ -58,7 +68,11 @@ typedef struct {
 } MatrixEntry;
 
 INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const int column) {
-  const Work value = load3(io, entryPosition(tile, row, column, 0, 1));
+#if MAPPING == KNOWN_MATRIX
+  const Work value = OF_ROW(row, Entries[column]);
+#else
+  const Work value = loadInputEntry(io, tile, row, column);
+#endif
   const MatrixEntry entry = {value, fabs(value)};
   return entry;
 }
@@ -84,11 +98,16 @@ typedef struct {
 INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const int column) {
   MatrixEntry entry;
 #if MAPPING == KNOWN_MATRIX
-  entry.value = load3(io, entryPosition(tile, row, column, 0, 2));
-  entry.rest = load3(io, entryPosition(tile, row, column, 1, 2));
-  entry.size = fabs((Work)(int)(entry.value >> 32)) + 1;
+#define KNOWN_PART(part)               \
+  (column == 0   ? OF_ROW(row, part.z) \
+   : column == 1 ? OF_ROW(row, part.y) \
+   : column == 2 ? OF_ROW(row, part.x) \
+                 : OF_ROW(row, part.c))
+  entry.value = (ulong)KNOWN_PART(Wholes) << 32 | (uint)KNOWN_PART(Fractions);
+  entry.rest = KNOWN_PART(Rests);
+  entry.size = fabs((Work)KNOWN_PART(Wholes)) + 1;
 #else
-  const Work value = load3(io, entryPosition(tile, row, column, 0, 1));
+  const Work value = loadInputEntry(io, tile, row, column);
   entry.size = fabs(value);
   const Work scaled = entry.size < HUGE_COORDINATE ? value * 0x1p32f : 0, whole = floor(scaled);
   entry.value = (long)whole;
@@ -142,13 +161,17 @@ INLINE Fixed matrixTerm(const Arguments* args, const Mapping* mapping, const int
   return plusProduct(args, offset, mapping->entries[row][axis], OF_AXIS(axis, args->origin) + index);
 }
 
-// Along each axis of the result it only rises or only falls, as its entry says.
-INLINE Coordinate mappedAlong(const Arguments* args, const Mapping* mapping, const int row, Position pixel) {
+INLINE Fixed sumOfTerms(const Arguments* args, const Mapping* mapping, const int row, Position pixel) {
   Fixed sum = 0;
   EACH_AXIS(axis) {
     if (isWarped(axis)) sum += matrixTerm(args, mapping, row, axis, OF_AXIS(axis, pixel));
   }
-  return coordinateOfSum(sum);
+  return sum;
+}
+
+// Along each axis of the result it only rises or only falls, as its entry says.
+INLINE Coordinate mappedAlong(const Arguments* args, const Mapping* mapping, const int row, Position pixel) {
+  return coordinateOfSum(sumOfTerms(args, mapping, row, pixel));
 }
 
 // Returns whether they are huge.
@@ -200,6 +223,22 @@ INLINE void placeSupport(const Arguments* args, Position pixel, const Coordinate
                            coordinates[axis].fraction};
     placeAlong(args, axis, at, support);
   }
+}
+
+// The same for a point that is well inside, which it returns.
+INLINE bool placeInnerSupport(const Arguments* args, Position pixel, const Coordinate* coordinates, Support* support) {
+  bool isInner = true;
+  support->isFill = false;
+  EACH_AXIS(axis) {
+    support->first[axis] = OF_AXIS(axis, pixel);
+    support->phase[axis] = 0;
+    if (!isWarped(axis)) continue;
+    const Coordinate at = {coordinates[axis].whole + OF_AXIS(axis, args->margin), coordinates[axis].fraction};
+    isInner &= isWellInside(at, OF_AXIS(axis, args->source));
+    support->first[axis] = firstTapOf(at);
+    support->phase[axis] = phaseOf(at);
+  }
+  return isInner;
 }
 
 INLINE void findSupport(const Io* io, const Mapping* mapping, Position pixel, Support* support) {

@@ -44,7 +44,16 @@ typedef struct {
 
 INLINE bool isPastEnds(Coordinate at, int length) { return (at.whole < 0) | (at.whole + (at.fraction > 0) >= length); }
 
+// Then neither the ends nor the border concern it.
+INLINE bool isWellInside(Coordinate at, int length) {
+  return (uint)at.whole - ORDER / 2 < (uint)max(length - (ORDER | 1), 0);
+}
+
 INLINE int firstTapOf(Coordinate at) { return at.whole + ((ORDER % 2 == 0) & (at.fraction >= 0.5f)) - ORDER / 2; }
+
+INLINE Work phaseOf(Coordinate at) {
+  return ORDER % 2 == 1 ? at.fraction : at.fraction + (at.fraction >= 0.5f ? -0.5f : 0.5f);
+}
 
 // From below, the seam counts as the last element, and from above as the first.
 INLINE Coordinate wrappedWithOverlap(Coordinate at, int length) {
@@ -68,7 +77,7 @@ INLINE void placeAlong(const Arguments* args, const int axis, Coordinate at, Sup
   if (endsOf(axis) == OVERLAP && isPastEnds(at, length)) at = wrappedWithOverlap(at, length);
   support->first[axis] = firstTapOf(at);
   if (ORDER == 0 && endsOf(axis) == OPEN_ENDS) support->first[axis] -= isMirroredTie(borderAlong(axis), at, length);
-  support->phase[axis] = ORDER % 2 == 1 ? at.fraction : at.fraction + (at.fraction >= 0.5f ? -0.5f : 0.5f);
+  support->phase[axis] = phaseOf(at);
 }
 
 // The Cox-de Boor recurrence, with its divisions left to the end.

@@ -50,7 +50,9 @@ INLINE int listSupports(const Io* io, const Mapping* mapping, Position tile, Pos
         PICK_TERMS(picked, terms, 0, z - tile.z);
         PICK_TERMS(picked, terms, 1, y - tile.y);
         PICK_TERMS(picked, terms, 2, i);
-        supportOfTerms(io->args, pixel, &picked, mapsToHuge(io->args, mapping, pixel), &support);
+        Coordinate coordinates[3];
+        coordinatesOfTerms(&picked, coordinates);
+        placeSupport(io->args, pixel, coordinates, mapsToHuge(io->args, mapping, pixel), &support);
 #else
         findSupport(io, mapping, pixel, &support);
 #endif

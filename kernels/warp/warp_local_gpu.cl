@@ -10,6 +10,7 @@
 //
 // Parameters
 //   BOX_PIXELS  The room for a box.
+//   TOGETHER    The pixels that a work-item makes at once: a power of two, and no more than it has.
 //   IN_FLIGHT   The elements of a box that a work-item requests at once.
 
 #include "warp/warp_tiles.cl"
@@ -21,7 +22,8 @@
 typedef struct {
   int first[3], size[3];
   int pitch;  // The pixels from row to row.
-  int fits, isInside;
+  int fits;
+  int isInner;  // The tile is whole, and all its points and taps lie inside the array.
 } LocalBox;
 
 // The least or the greatest coordinate of a tile along an axis of the input.
@@ -48,7 +50,7 @@ INLINE void findLocalBox(const Arguments* args, const Mapping* mapping, Position
   const Position last = lastOfTile(args, tile);
   box->fits = !mapsToHuge(args, mapping, last);
   if (!box->fits) return;
-  box->isInside = true;
+  box->isInner = isInResult(args, movedInTile(tile, WARP_TILE_PIXELS - 1));
   EACH_AXIS(axis) {
     const int length = OF_AXIS(axis, args->source);
     int lowest = OF_AXIS(axis, tile), highest = OF_AXIS(axis, last);
@@ -56,6 +58,7 @@ INLINE void findLocalBox(const Arguments* args, const Mapping* mapping, Position
       const Coordinate least = extremeOfTile(args, mapping, axis, tile, last, false);
       const Coordinate greatest = extremeOfTile(args, mapping, axis, tile, last, true);
       if (endsOf(axis) == OVERLAP) box->fits &= !isPastEnds(least, length) && !isPastEnds(greatest, length);
+      box->isInner &= isWellInside(least, length) && isWellInside(greatest, length);
       lowest = firstTapOf(least);
       highest = firstTapOf(greatest);
       if (endsOf(axis) == CUTOFF) {
@@ -65,7 +68,6 @@ INLINE void findLocalBox(const Arguments* args, const Mapping* mapping, Position
     }
     box->first[axis] = lowest;
     box->size[axis] = min((uint)highest - (uint)lowest, (uint)BOX_PIXELS) + TAPS_FOR(endsOf(axis));
-    box->isInside &= lowest >= 0 && lowest + box->size[axis] <= length;
   }
   const int rows = min(box->size[0] * box->size[1], BOX_PIXELS + 1);
   box->pitch = pitchAvoidingConflicts(mapping, box->size[2]);
@@ -73,34 +75,32 @@ INLINE void findLocalBox(const Arguments* args, const Mapping* mapping, Position
   box->fits &= box->pitch * rows <= BOX_PIXELS;
 }
 
-// Work-items lie along a row, over as many rows as they fill. Each walks down its column through all planes.
-INLINE void copyLocalBox(const Io* io, Position tile, const LocalBox* box, const bool isInside, local Work* copy) {
-  const int width = box->size[2] * LANES, height = box->size[1], rows = box->size[0] * height;
-  const int across = min(width, GROUP_SIZE), rowStep = GROUP_SIZE / across, firstRow = (int)get_local_id(0) / across;
-  if (firstRow >= rowStep) return;
-  const bool isFlat = TILE_Z == 1 && !isWarped(0);
-  const int planeStep = isFlat ? 0 : rowStep / height, lineStep = rowStep - planeStep * height;
+// Work-items lie over a layer of the box, or over as many as they fill, and each walks through the layers. Those are
+// its planes, or its rows where it has only one plane.
+INLINE void copyLocalBox(const Io* io, Position tile, const LocalBox* box, const bool isInner, local Work* copy) {
+  const int deep = isWarped(0) ? 0 : 1, inFlight = isInner ? IN_FLIGHT : IN_FLIGHT / 2;
+  const uint width = box->size[2] * LANES, lines = deep == 0 ? box->size[1] : 1, area = lines * width;
+  const uint across = min(area, (uint)GROUP_SIZE);
+  const int layers = box->size[deep], layerStep = GROUP_SIZE / across, firstLayer = (uint)get_local_id(0) / across;
+  const int layerPitch = lines * box->pitch * LANES;
+  if (firstLayer >= layerStep) return;
 #define PLACE_IN_BOX(axis, offset) \
-  (isInside ? keptPlace(io, axis, box->first[axis] + (offset)) : placeOfTap(io, axis, box->first[axis] + (offset)))
+  (isInner ? keptPlace(io, axis, box->first[axis] + (offset)) : placeOfTap(io, axis, box->first[axis] + (offset)))
 
-  ROLLED for (int column = (int)get_local_id(0) - firstRow * across; column < width; column += across) {
-    const int x = PLACE_IN_BOX(2, column / LANES), lane = column % LANES;
-    int plane = isFlat ? 0 : firstRow / height, line = firstRow - plane * height;
-    const int inFlight = isInside ? IN_FLIGHT : 1;
-    ROLLED for (int row = firstRow; row < rows; row += inFlight * rowStep) {
+  ROLLED for (uint n = (uint)get_local_id(0) - firstLayer * across; n < area; n += across) {
+    const int line = deep == 0 ? n / width : 0, column = n - line * width, lane = (uint)column % LANES;
+    const int outer = deep == 0 ? PLACE_IN_BOX(1, line) : tile.z, x = PLACE_IN_BOX(2, (uint)column / LANES);
+    local Work* const own = copy + line * box->pitch * LANES + column;
+    ROLLED for (int layer = firstLayer; layer < layers; layer += inFlight * layerStep) {
       Work values[IN_FLIGHT];
       UNROLL for (int k = 0; k < IN_FLIGHT; ++k) {
         if (k >= inFlight) continue;
-        const int z = PLACE_IN_BOX(0, min(plane, box->size[0] - 1)), y = PLACE_IN_BOX(1, min(line, height - 1));
-        values[k] = isInside ? load(io, atLane(tile, z, y, x, lane)) : loadTap(io, tile, z, y, x, lane);
-        line += lineStep;
-        const bool carries = !isFlat && line >= height;
-        line -= carries ? height : 0;
-        plane += planeStep + carries;
+        const int place = PLACE_IN_BOX(deep, min(layer + k * layerStep, layers - 1));
+        const int z = deep == 0 ? place : outer, y = deep == 0 ? outer : place;
+        values[k] = isInner ? load(io, atLane(tile, z, y, x, lane)) : loadTap(io, tile, z, y, x, lane);
       }
       UNROLL for (int k = 0; k < IN_FLIGHT; ++k) {
-        if (k < inFlight && row + k * rowStep < rows)
-          copy[(row + k * rowStep) * box->pitch * LANES + column] = values[k];
+        if (k < inFlight && layer + k * layerStep < layers) own[(layer + k * layerStep) * layerPitch] = values[k];
       }
     }
   }
@@ -126,26 +126,41 @@ INLINE void interpolateInBox(const LocalBox* box, local const Work* copy, const 
   }
 }
 
+// `picked` keeps the terms of the axes along which the work-item stays.
+INLINE void warpPixelFromBox(const Io* io, Position tile, uint item, int step, local Fixed (*terms)[TILE_TERMS],
+                             PixelTerms picked, const LocalBox* box, const bool isInner, local const Work* copy) {
+  const Position pixel = pixelOfStep(tile, item, step), inTile = pixelOfStep(position(0, 0, 0, 0, 0, 1), item, step);
+  if (!isInner && !isInResult(io->args, pixel)) return;
+  EACH_AXIS(axis) {
+    const int span = TILE_X * (axis < 2 ? TILE_Y : 1) * (axis < 1 ? TILE_Z : 1);
+    if (span > GROUP_SIZE) PICK_TERMS(picked, terms, axis, OF_AXIS(axis, inTile));
+  }
+  Coordinate coordinates[3];
+  coordinatesOfTerms(&picked, coordinates);
+  Support support;
+  if (isInner) {
+    placeInnerSupport(io->args, pixel, coordinates, &support);
+  } else {
+    placeSupport(io->args, pixel, coordinates, false, &support);
+  }
+  Work values[LANES];
+  EACH_LANE(lane) values[lane] = loadFill(io);
+  if (!support.isFill) interpolateInBox(box, copy, &support, values);
+  storeLanes(io, pixel, values);
+}
+
 INLINE void warpTileFromBox(const Io* io, Position tile, uint item, local Fixed (*terms)[TILE_TERMS],
                             const LocalBox* box, local const Work* copy) {
-  // The terms of an axis along which the work-item stays are read once.
-  const Position corner = position(0, 0, 0, 0, 0, 1), own = pixelOfStep(corner, item, 0);
+  const Position own = movedInTile(position(0, 0, 0, 0, 0, 1), item);
   PixelTerms picked;
   EACH_AXIS(axis) { PICK_TERMS(picked, terms, axis, OF_AXIS(axis, own)); }
-  const int steps = stepsOfItem(io->args, tile, item);
-  ROLLED for (int step = 0; step < steps; ++step) {
-    const Position pixel = pixelOfStep(tile, item, step), inTile = pixelOfStep(corner, item, step);
-    if (!isInResult(io->args, pixel)) continue;
-    EACH_AXIS(axis) {
-      const int span = TILE_X * (axis < 2 ? TILE_Y : 1) * (axis < 1 ? TILE_Z : 1);
-      if (span > GROUP_SIZE) PICK_TERMS(picked, terms, axis, OF_AXIS(axis, inTile));
-    }
-    Support support;
-    supportOfTerms(io->args, pixel, &picked, false, &support);
-    Work values[LANES];
-    EACH_LANE(lane) values[lane] = loadFill(io);
-    if (!support.isFill) interpolateInBox(box, copy, &support, values);
-    storeLanes(io, pixel, values);
+  const int steps = stepsOfItem(io->args, tile, item), innerSteps = box->isInner ? steps : 0;
+  ROLLED for (int step = 0; step < innerSteps; step += TOGETHER) {
+    UNROLL for (int k = 0; k < TOGETHER; ++k)
+        warpPixelFromBox(io, tile, item, step + k, terms, picked, box, true, copy);
+  }
+  ROLLED for (int step = innerSteps; step < steps; ++step) {
+    warpPixelFromBox(io, tile, item, step, terms, picked, box, false, copy);
   }
 }
 
@@ -174,15 +189,15 @@ KERNEL warp_local_gpu(PARAMETERS) {
   const Position tile = *sharedTile;
   const LocalBox box = *sharedBox;
   if (!box.fits) {
-    warpTileDirectly(io, tile, item);
-  } else if (box.isInside) {
+    warpTileDirectly(io, tile, itemInPatches(), ALL_STEPS);
+  } else if (box.isInner) {
     copyLocalBox(io, tile, &box, true, copy);
   } else {
     copyLocalBox(io, tile, &box, false, copy);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (box.fits) warpTileFromBox(io, tile, item, terms, &box, copy);
+  if (box.fits) warpTileFromBox(io, tile, itemInPatches(), terms, &box, copy);
   // PoCL 3 miscompiles a kernel with barriers whose work-items end on different paths.
   barrier(CLK_LOCAL_MEM_FENCE);
 }

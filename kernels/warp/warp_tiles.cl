@@ -2,6 +2,7 @@
 //
 // Parameters
 //   TILE_Z, TILE_Y, TILE_X  The pixels of a tile. Each is a power of two, as the group's size is.
+//   PATCH_X                 The width of the patch of pixels that 32 neighbouring work-items take.
 //   args.tiles              Their number along each dimension.
 
 #include "warp/mapping.cl"
@@ -20,6 +21,13 @@ INLINE Position findWarpTile(const Arguments* args, Index group) {
 INLINE Position movedInTile(Position pixel, uint number) {
   return position(pixel.b, pixel.z + (int)(number / (TILE_X * TILE_Y) % TILE_Z),
                   pixel.y + (int)(number / TILE_X % TILE_Y), pixel.x + (int)(number % TILE_X), pixel.c, CHANNELS);
+}
+
+// A turned patch crosses fewer rows of the input than a turned row does.
+INLINE uint itemInPatches(void) {
+  const uint item = get_local_id(0), rows = 32 / PATCH_X, band = rows * TILE_X;
+  if (PATCH_X >= TILE_X || band > GROUP_SIZE) return item;
+  return item / band * band + item / PATCH_X % rows * TILE_X + item % band / 32 * PATCH_X + item % PATCH_X;
 }
 
 // The group takes the tile's pixels in their order. Two moves show the compiler which indices stay from step to step.
@@ -71,10 +79,8 @@ typedef struct {
   Fixed of[3][3];
 } PixelTerms;
 
-// The same as findSupport gives.
-INLINE void supportOfTerms(const Arguments* args, Position pixel, const PixelTerms* terms, bool isHuge,
-                           Support* support) {
-  Coordinate coordinates[3];
+// The same as findCoordinates gives.
+INLINE void coordinatesOfTerms(const PixelTerms* terms, Coordinate* coordinates) {
   EACH_AXIS(row) {
     Fixed sum = 0;
     EACH_AXIS(axis) {
@@ -82,18 +88,19 @@ INLINE void supportOfTerms(const Arguments* args, Position pixel, const PixelTer
     }
     coordinates[row] = coordinateOfSum(sum);
   }
-  placeSupport(args, pixel, coordinates, isHuge, support);
 }
 #endif
 
-// One work-item's share of the tile, with every tap read through `load`.
-INLINE void warpTileDirectly(const Io* io, Position tile, uint item) {
+#define ALL_STEPS 0xffffffffU
+
+// One work-item's share of the tile, with every tap read through `load`. `wanted` has a bit for each step.
+INLINE void warpTileDirectly(const Io* io, Position tile, uint item, uint wanted) {
   Mapping mapping;
   loadMapping(io, tile, &mapping);
   const int steps = stepsOfItem(io->args, tile, item);
   ROLLED for (int step = 0; step < steps; ++step) {
     const Position pixel = pixelOfStep(tile, item, step);
-    if (!isInResult(io->args, pixel)) continue;
+    if (!(wanted >> step & 1) || !isInResult(io->args, pixel)) continue;
     Support support;
     findSupport(io, &mapping, pixel, &support);
     warpPixel(io, pixel, &support);

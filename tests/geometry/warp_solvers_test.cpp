@@ -131,7 +131,9 @@ TEST_P(WarpSolver, MatchesTheReferenceOnRandomLayouts) {
   for (int more = 0; more < 8 * (rounds() - 1); ++more) variants.push_back(randomWarpVariant(GetParam(), random));
   for (const WarpVariant& variant : variants) {
     for (int repeat = 0; repeat < 4; ++repeat) {
-      const Trial trial = drawWarp(variant, GetParam(), std::array{200, 72, 18}.at(variant.rank - 1), random);
+      // The last has room for tiles that meet no edge.
+      const int longest = std::array{200, 72, 18}.at(variant.rank - 1) * (repeat == 3 ? 3 : 1);
+      const Trial trial = drawWarp(variant, GetParam(), longest, random);
       ASSERT_TRUE(gives(trial.job, {trial.expected}));
     }
   }

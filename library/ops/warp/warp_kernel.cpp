@@ -1,9 +1,10 @@
 #include "ops/warp/warp_kernel.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "codegen/border_code.hpp"
@@ -25,25 +26,39 @@ std::int64_t coordinateChannels(const Problem& problem) {
   return problem.as<Warp>().isAffine() ? 1 : problem.site().operand(2).shape[Channel];
 }
 
-NodeId knownMatrixTable(const Problem& problem) {
-  const Warp& warp = problem.as<Warp>();
-  const bool inFixedPoint = problem.flow.working() != Type::F64;
-  std::vector<double> numbers;
-  for (std::vector<double> row : warp.matrix) {
-    if (inFixedPoint) row.back() += warp.pivot * std::accumulate(row.begin(), row.end() - 1, 0.0);
-    for (const double entry : row) {
-      if (inFixedPoint) {
-        const double scaled = std::ldexp(std::abs(entry) < Warp::hugeCoordinate ? entry : Warp::hugeCoordinate, 32);
-        const double rest = std::floor(std::ldexp(scaled - std::floor(scaled), 32));
-        numbers.insert(numbers.end(), {std::floor(scaled), std::min(rest, 0x1p32 - 1)});
-      } else {
-        numbers.push_back(entry);
-      }
+/// A row of the matrix, with each entry under the axis that it multiplies, and the offset under c.
+PerDim<double> rowByAxes(const Warp& warp, Dim axis) {
+  std::vector<Dim> columns = warp.axes();
+  const auto row = static_cast<std::size_t>(std::ranges::find(columns, axis) - columns.begin());
+  columns.push_back(Channel);
+  PerDim<double> entries{};
+  for (std::size_t k = 0; row < warp.matrix.size() && k < columns.size(); ++k)
+    entries[columns[k]] = warp.matrix[row][k];
+  return entries;
+}
+
+/// As arguments its entries take none of a GPU's registers.
+void addKnownMatrix(Kernel& kernel, const Warp& warp, Type working) {
+  for (const Dim axis : spatialDims) {
+    PerDim<double> row = rowByAxes(warp, axis);
+    const char letter = dimName(axis);
+    if (working == Type::F64) {
+      kernel.fields.push_back({fmt::format("{}Entries", letter), std::vector(row.begin() + Z, row.end())});
+      continue;
     }
+    row[Channel] += warp.pivot * (row[Z] + row[Y] + row[X]);
+    PerDim<std::int64_t> wholes{}, fractions{}, rests{};
+    for (const Dim dim : allDims) {
+      const double scaled = std::ldexp(std::abs(row[dim]) < Warp::hugeCoordinate ? row[dim] : Warp::hugeCoordinate, 32);
+      const auto value = static_cast<std::int64_t>(std::floor(scaled));
+      wholes[dim] = value >> 32;
+      fractions[dim] = value & 0xffffffff;
+      rests[dim] = static_cast<std::int64_t>(std::min(std::ldexp(scaled - std::floor(scaled), 32), 0x1p32 - 1));
+    }
+    kernel.fields.insert(kernel.fields.end(), {{fmt::format("{}Wholes", letter), wholes},
+                                               {fmt::format("{}Fractions", letter), fractions},
+                                               {fmt::format("{}Rests", letter), rests}});
   }
-  const std::int64_t rows = std::ssize(warp.matrix);
-  return problem.flow.table(std::move(numbers), {2, {1, 1, rows, rows + 1, inFixedPoint ? 2 : 1}},
-                            inFixedPoint ? Type::I64 : Type::F64);
 }
 
 /// Tells the kernel of a region which slices of the coefficients it has.
@@ -81,6 +96,8 @@ PerDim<std::int64_t> warpTileShape(const Problem& problem, const WarpTiling& til
   const auto hasRoom = [&](Dim axis) { return isSmall ? axis >= shape.axes().front() : tile[axis] < shape[axis]; };
   const auto nextAxis = [&] {
     if (tile[X] < tiling.width && hasRoom(X)) return X;
+    const bool canDeepen = warp.ends[Z] != Warp::Ends::Unwarped && hasRoom(Z);
+    if (tiling.isDeep && canDeepen && tile[Y] * tile[X] >= tiling.groupSize) return Z;
     std::optional<Dim> shortest;
     for (const Dim axis : {Y, Z}) {
       if (warp.ends[axis] != Warp::Ends::Unwarped && hasRoom(axis) && (!shortest || tile[axis] < tile[*shortest]))
@@ -120,7 +137,8 @@ Kernel warpKernel(std::string_view name, const Problem& problem, const WarpTilin
                             {"LANES", tiling.lanes},
                             {"TILE_Z", tile[Z]},
                             {"TILE_Y", tile[Y]},
-                            {"TILE_X", tile[X]}},
+                            {"TILE_X", tile[X]},
+                            {"PATCH_X", tiling.patchWidth}},
                 .fields = {{"source", source},
                            {"origin", origin},
                            {"margin", warp.margin},
@@ -129,7 +147,7 @@ Kernel warpKernel(std::string_view name, const Problem& problem, const WarpTilin
   // Outside a region nothing calls load2, and the fill holds its place.
   kernel.reads.insert(kernel.reads.begin() + 2, problem.node().operands[1]);
   if (!problem.node().cuts.empty()) addKeptIntervals(kernel, problem);
-  if (warp.mapping == Warp::Mapping::KnownMatrix) kernel.reads.push_back(knownMatrixTable(problem));
+  if (warp.mapping == Warp::Mapping::KnownMatrix) addKnownMatrix(kernel, warp, problem.flow.working());
   return kernel;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -18,9 +19,13 @@ std::int64_t warpGroupSize(const Problem& problem, std::int64_t wanted) {
 }
 
 WarpTiling gpuWarpTiling(const Problem& problem, std::int64_t lanes) {
-  const std::int64_t groupSize = warpGroupSize(problem, problem.setting("group_limit", {256, 128, 512}));
-  return {groupSize, groupSize * problem.setting("run", {4, 2, 8, 16}), problem.setting("tile_x", {32, 8, 16, 64}),
-          lanes};
+  const std::int64_t groupSize = warpGroupSize(problem, problem.setting("group_limit", {256, 128, 64, 512}));
+  return {groupSize, groupSize * problem.setting("run", {4, 2, 8, 16, 32}), problem.setting("tile_x", {32, 8, 16, 64}),
+          lanes, problem.setting("patch_x", {32, 16, 8})};
+}
+
+std::int64_t pixelsTogether(const Problem& problem, const WarpTiling& tiling) {
+  return std::min(problem.setting("together", {4, 2, 1, 8}), tiling.pixels / tiling.groupSize);
 }
 
 }  // namespace
@@ -32,8 +37,12 @@ Answer warpGeneral(const Problem& problem) {
 }
 
 Answer warpGpu(const Problem& problem) {
-  return Offer{{warpKernel("warp_direct", problem, gpuWarpTiling(problem, warpLanes(problem, 4)))},
-               warpCost(problem, loadedTermCost)};
+  WarpTiling tiling = gpuWarpTiling(problem, warpLanes(problem, 4));
+  tiling.isDeep = problem.setting("deep", {0, 1}) != 0;
+  Kernel kernel = warpKernel("warp_gpu", problem, tiling);
+  kernel.defines.emplace_back("TOGETHER", pixelsTogether(problem, tiling));
+  kernel.defines.emplace_back("AHEAD", problem.setting("ahead", {0, 4, 8}));
+  return Offer{{kernel}, warpCost(problem, 6)};
 }
 
 Answer warpLocalGpu(const Problem& problem) {
@@ -43,16 +52,19 @@ Answer warpLocalGpu(const Problem& problem) {
   // The box of a volume's tile leaves no room for several channels.
   const WarpTiling tiling = gpuWarpTiling(problem, warpLanes(problem, warp.axes().size() == 3 ? 1 : 4));
   const auto room = static_cast<std::int64_t>(std::max(problem.device.localBytes, problem.device.declaredLocalBytes));
-  const std::int64_t wanted = problem.setting("box_pixels", {3328, 6656, 10752, 18432});
+  const std::int64_t wanted = problem.setting("box_pixels", {3328, 6656, 7680, 10752, 18432});
   // The table of terms has 8 bytes for each warped axis and each index along a side. The rest describes the box.
   const PerDim<std::int64_t> tile = warpTileShape(problem, tiling);
   const std::int64_t otherBytes = 8 * std::ssize(warp.axes()) * (tile[Z] + tile[Y] + tile[X]) + 256;
   const std::int64_t pixels = std::min(wanted, (room - otherBytes) / (tiling.lanes * problem.elementBytes()));
   if (pixels < tiling.pixels) return Declined{"a tile outgrows local memory"};
   Kernel kernel = warpKernel("warp_local_gpu", problem, tiling);
-  kernel.defines.insert(kernel.defines.end(),
-                        {{"BOX_PIXELS", pixels}, {"IN_FLIGHT", problem.setting("in_flight", {8, 4, 12})}});
-  return Offer{{kernel}, warpCost(problem, 4)};
+  kernel.defines.insert(kernel.defines.end(), {{"BOX_PIXELS", pixels},
+                                               {"TOGETHER", pixelsTogether(problem, tiling)},
+                                               {"IN_FLIGHT", problem.setting("in_flight", {8, 4, 12})}});
+  // From an H200. The box of a volume's tile has four times its pixels, and along one axis the cache serves as well.
+  const double copyCost = std::array{16, 6, 40}.at(warp.axes().size() - 1) * (tiling.lanes > 1 ? 2 : 1);
+  return Offer{{kernel}, warpCost(problem, 4) + copyCost};
 }
 
 Answer warpCpu(const Problem& problem) {
