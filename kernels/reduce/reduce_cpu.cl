@@ -135,7 +135,8 @@ CPU_KERNEL(reduce_cpu) {
   OPEN;
   const Walk walk = findWalk(&args, group);
   Index pixels = min(args.tile.x, walk.end.x - walk.first.x);
-  LaneAccumulators lanes;
+  // Vectors that straddle two cache lines would slow every step.
+  LaneAccumulators lanes __attribute__((aligned(64)));
   for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) lanes.exponent[lane] = 0;
   walkLanes(io, &walk, &lanes, pixels, false);
   if (RESCALES && chooseExponents(&lanes, pixels * SOURCE_CHANNELS)) walkLanes(io, &walk, &lanes, pixels, true);
