@@ -32,17 +32,14 @@ struct BitTiling {
     return 4 * planes * tileWords() + 8 * (tileRows + taps[Y] + wordCells) + 64;
   }
 
-  /// Counted, not timed. Logical instructions issue at half the rate of multiply-adds, and counts of bits at an eighth.
+  /// Logical instructions issue at half the rate of multiply-adds, and counts of bits at an eighth.
   [[nodiscard]] double cost(const Shape& shape) const {
     const auto real = [](std::int64_t number) { return static_cast<double>(number); };
     const double selecting = real(planes) * (real(words()) * (6.5 + 3 / real(outputs())) + 8);
     const double staging =
         real(tileWords() * wordCells * (8 + planes / 2)) / real(tileRows * tileStrips * blockColumns);
     const double idleness = real(roundUp(shape[X], tileStrips * blockColumns)) / real(shape[X]);
-    // The costs of rank_ordinals_gpu are so much higher than its times on an H200 would make them.
-    constexpr double ordinalsScale = 1.4;
-    return passCost +
-           ordinalsScale * idleness * (selecting + staging * real(std::max<std::int64_t>(tileRows / shape[Y], 1)));
+    return passCost + idleness * (selecting + staging * real(std::max<std::int64_t>(tileRows / shape[Y], 1)));
   }
 };
 

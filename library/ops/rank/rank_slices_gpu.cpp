@@ -100,7 +100,7 @@ Offer offerSlices(const Problem& problem, const SliceGroup& group, const SliceNe
                                                {"MAX_STRIP_ROWS", tallestSliceStrip}});
   kernel.fields.insert(kernel.fields.end(), {{"grid", grid.extents}, {"stripRows", stripRows}});
 
-  // Counted, not timed: the instructions of a group's step. Halos and idle work-items count as work.
+  // The instructions of a group's step. Halos and idle work-items count as work.
   const std::int64_t stepCost = group.items * group.wordsPerWire(problem) * (2 * network.inputs + network.comparisons) +
                                 6 * group.step.slices * group.layers * group.cells(problem);
   const std::int64_t steps = kernel.groups * divideUp(stripRows + window.size[along] - 1, group.step.slices);
