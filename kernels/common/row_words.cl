@@ -17,25 +17,34 @@ INLINE uint inWord(int element, int j) {
 }
 
 // A kernel works out wordRowOf(io, at) once, and passes it as `row`. Word 0 begins wordLead(row) elements before `at`.
-// A word must lie inside its row, but `at` need not. Its number is word + further, of which the latter costs nothing.
+// A word must lie inside its row, but `at` need not. Of a word that was found, further ones cost no address.
 #if LOADS_PLAINLY
 #define ARRAY_LEAD ((uint)(size_t)LOADED_ARRAY % 4)
 
 INLINE Index wordRowOf(const Io* io, Position at) { return offsetOfLoad(io, at) + (int)(ARRAY_LEAD / ELEMENT_BYTES); }
 INLINE int wordLead(Index row) { return row & (WORD_ELEMENTS - 1); }
 
-INLINE uint loadWord(const Io* io, Position at, Index row, int word, const int further) {
-  return ((global const uint*)(LOADED_ARRAY - ARRAY_LEAD) + ((row >> WORD_ELEMENTS / 2) + word))[further];
+typedef global const uint* FoundWord;
+
+INLINE FoundWord findWord(const Io* io, Position at, Index row, int word) {
+  return (global const uint*)(LOADED_ARRAY - ARRAY_LEAD) + ((row >> WORD_ELEMENTS / 2) + word);
 }
+
+INLINE uint loadWord(const Io* io, FoundWord found, int further) { return found[further]; }
 #else
 INLINE Index wordRowOf(const Io* io, Position at) { return at.y; }
 INLINE int wordLead(Index row) { return 0; }
 
-INLINE uint loadWord(const Io* io, Position at, Index row, int word, const int further) {
+typedef Position FoundWord;
+
+INLINE FoundWord findWord(const Io* io, Position at, Index row, int word) {
+  return positionInRow(at.b, at.z, row, at.i + word * WORD_ELEMENTS, CHANNELS);
+}
+
+INLINE uint loadWord(const Io* io, FoundWord at, int further) {
   uint packed = 0;
   UNROLL for (int j = 0; j < WORD_ELEMENTS; ++j) {
-    packed |=
-        inWord(load(io, positionInRow(at.b, at.z, row, at.i + (word + further) * WORD_ELEMENTS + j, CHANNELS)), j);
+    packed |= inWord(load(io, positionInRow(at.b, at.z, at.y, at.i + further * WORD_ELEMENTS + j, CHANNELS)), j);
   }
   return packed;
 }

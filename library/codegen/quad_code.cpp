@@ -65,17 +65,20 @@ std::string misalignment(const ElementCode& elements, std::size_t pointer) {
   return fmt::format("(size_t)io->array{} % {}", pointer, 4 * traits(elements.layout(pointer).type).bytes);
 }
 
-void readQuad(ElementCode& elements, std::size_t pointer, const Shape& shape) {
-  const std::string quad = elements.define(quadType(elements.layout(pointer)), quadAt(elements, pointer, ownPlace()));
+void giveQuad(ElementCode& elements, std::size_t pointer, const Shape& shape, const std::string& quad) {
   for (int k = 0; k < 4; ++k)
     elements.give(elements.pointers()[pointer], placeInQuad(shape, k), fmt::format("{}.s{}", quad, k));
+}
+
+std::string readQuad(ElementCode& elements, std::size_t pointer) {
+  return elements.define(quadType(elements.layout(pointer)), quadAt(elements, pointer, ownPlace()));
 }
 
 void writeQuadLoad(ElementCode& elements, const Shape& shape, std::string& functions) {
   const Pass& pass = elements.pass();
   elements.beginFunction("void loadQuad(const Io* io, Position at, QuadPart* values)");
   for (std::size_t pointer = 0; pointer < pass.fetched.size(); ++pointer) {
-    if (holdsQuads(elements, pointer, shape)) readQuad(elements, pointer, shape);
+    if (holdsQuads(elements, pointer, shape)) giveQuad(elements, pointer, shape, readQuad(elements, pointer));
   }
   for (int k = 0; k < 4; ++k) {
     const std::string loaded = elements.value(pass.kernel.reads.front(), placeInQuad(shape, k));
@@ -106,15 +109,26 @@ std::string wideWrite(ElementCode& elements, const Dataflow& flow, std::size_t p
                 : fmt::format("  {} = ({})({});\n", quad, quadType(elements.layout(pointer)), list);
 }
 
+void writeQuadRequest(ElementCode& elements, const std::vector<std::size_t>& reads, std::string& functions) {
+  std::string members, quads;
+  for (const std::size_t pointer : reads)
+    members += fmt::format(" {} quad{};", quadType(elements.layout(pointer)), pointer);
+  functions += fmt::format("\ntypedef struct {{{} }} QuadsForStore;\n", reads.empty() ? " int none;" : members);
+  elements.beginFunction("QuadsForStore requestQuadsForStore(const Io* io, Position at)");
+  for (const std::size_t pointer : reads) quads += readQuad(elements, pointer) + ", ";
+  functions +=
+      fmt::format("  const QuadsForStore loaded = {{{}}};\n  return loaded;\n}}\n", reads.empty() ? "0" : quads);
+}
+
 /// `reads` are the arrays that it reads four at a time.
 void writeQuadStore(ElementCode& elements, const Dataflow& flow, const std::vector<std::size_t>& reads,
                     std::string& functions) {
   const Pass& pass = elements.pass();
   const Shape& shape = flow[pass.kernel.result].shape;
-  elements.beginFunction("void storeQuad(const Io* io, Position at, const Result* results)");
+  elements.beginFunction("void storeQuadWith(const Io* io, Position at, const Result* results, QuadsForStore loaded)");
   std::string isAllWide = "1";
   for (const std::size_t pointer : reads) {
-    readQuad(elements, pointer, shape);
+    giveQuad(elements, pointer, shape, fmt::format("loaded.quad{}", pointer));
     isAllWide += fmt::format(" && {} == 0", misalignment(elements, pointer));
   }
   for (int k = 0; k < 4; ++k) elements.give(pass.kernel.result, placeInQuad(shape, k), fmt::format("results[{}]", k));
@@ -153,10 +167,12 @@ void writeQuads(ElementCode& elements, const Dataflow& flow, const std::set<std:
   functions += fmt::format("\ntypedef {} QuadPart;\n#define QUAD_CHANNELS {}\n#define QUADS_ARE_ALIGNED (({}) == 0)\n",
                            variableCode(read.type), read.shape[Channel], misaligned);
   writeQuadLoad(elements, read.shape, functions);
-  if (!storeCrop(elements.pass(), flow)) return writeQuadStore(elements, flow, storeReads, functions);
+  const bool crops = storeCrop(elements.pass(), flow).has_value();
+  writeQuadRequest(elements, crops ? std::vector<std::size_t>{} : storeReads, functions);
+  if (!crops) return writeQuadStore(elements, flow, storeReads, functions);
   // A crop may cut a quad, and shifts it off its alignment.
   functions +=
-      "\nINLINE void storeQuad(const Io* io, Position at, const Result* results) {\n"
+      "\nINLINE void storeQuadWith(const Io* io, Position at, const Result* results, QuadsForStore loaded) {\n"
       "  UNROLL for (int k = 0; k < 4; ++k) store(io, positionInRow(at.b, at.z, at.y, at.i + k, CHANNELS), "
       "results[k]);\n"
       "}\n#define QUADS_STORE_WIDE 0\n";

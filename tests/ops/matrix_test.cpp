@@ -1,10 +1,12 @@
-// separable_matrix_gpu, which takes only narrow integers. A device without matrix units emulates them.
+// The solvers on matrix units, which take only narrow integers. A device without matrix units emulates them.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <array>
 #include <tuple>
 
 #include "ops/trials.hpp"
+#include "reference/resize.hpp"
 #include "support/accuracy.hpp"
 #include "support/oclgrind.hpp"
 
@@ -76,6 +78,54 @@ TEST_P(MatrixSolver, FusesFormulasWhateverTheAlignment) {
   }
 }
 
+const std::string matrixResampler = "resample_matrix_gpu";
+
+class MatrixResampler : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(, MatrixResampler, testing::Values("resample_matrix_gpu"), solverName);
+
+testing::AssertionResult resizesOnMatrices(const JobInput& input, const std::vector<std::int64_t>& size,
+                                           const std::string& filter, const Storage& output) {
+  return gives({fmt::format("resize size={} filter={}", commaList(size), filter), {input}, {{output}}, matrixResampler},
+               {resize(input.values, size, filter)});
+}
+
+TEST_P(MatrixResampler, MatchesTheReference) {
+  struct Resizing {
+    Dims from;
+    std::vector<std::int64_t> size;
+    Type input, output;
+    std::string filter = "lanczos";
+    bool packedRows = true;
+  };
+  Random random;
+  std::vector<Resizing> cases{{Dims({150, 264}, 4), {75, 132}, U8, U8},
+                              {Dims({23, 41}, 3, 2), {70, 101}, I16, F32, "mitchell"},
+                              {Dims({3, 900, 5}), {4, 55, 2}, U16, U16, "triangle", false}};
+  for (int index = 4; index < 4 * rounds(); ++index) {
+    const std::int64_t height = random.integer(1, 200), width = random.integer(1, 400);
+    cases.push_back({Dims({height, width}, random.integer(1, 4), random.integer(1, 2)),
+                     {random.integer(height / 8 + 1, 2 * height), random.integer(width / 3 + 1, 2 * width)},
+                     random.pick({U8, U8, U16, I16}),
+                     random.pick({F32, F32, U8, I16, F16}),
+                     random.pick({"box", "triangle", "mitchell", "lanczos"}),
+                     !random.oneIn(4)});
+  }
+  for (const auto& [from, size, input, output, filter, packedRows] : cases) {
+    EXPECT_TRUE(resizesOnMatrices({random.array(from, input), random.storage(input, packedRows)}, size, filter,
+                                  random.storage(output, packedRows)));
+  }
+}
+
+TEST_P(MatrixResampler, FusesFormulas) {
+  const Array image = Random().array(Dims({40, 100}), U8);
+  const Job job{"expr f=127-a | resize size=33,80 | expr f=-a",
+                {{image, {.type = U8, .offset = 1}}},
+                {{Storage{}}},
+                matrixResampler};
+  EXPECT_TRUE(gives(job, {resize(mapped(image, [](double value) { return value - 127; }), {33, 80})}));
+  EXPECT_EQ(run(job).passes(), 1);
+}
+
 using OclgrindOnMatrices = Oclgrind;
 
 TEST_F(OclgrindOnMatrices, FindsNoFault) {
@@ -90,6 +140,12 @@ TEST_F(OclgrindOnMatrices, FindsNoFault) {
     trial.job.outputs[0].storage = {.type = variant.to, .guarded = false};
     EXPECT_TRUE(gives(trial.job, {trial.expected}));
   }
+}
+
+TEST_F(OclgrindOnMatrices, FindsNoFaultInResampling) {
+  if (!isChild()) return expectCleanChild(matrixResampler);
+  const Storage bare{.type = U8, .guarded = false};
+  EXPECT_TRUE(resizesOnMatrices({Random().array(Dims({19, 23}), U8), bare}, {9, 18}, "triangle", bare));
 }
 
 }  // namespace

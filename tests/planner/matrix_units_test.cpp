@@ -34,5 +34,22 @@ TEST(MatrixUnits, AreChosenOnlyForLargeArraysOfNarrowIntegers) {
   EXPECT_EQ(makeSchedule(planar, device, {}).launches.back().kernelName, "separable_gpu");
 }
 
+TEST(MatrixUnits, ResampleOnlyLargeArraysOfNarrowIntegers) {
+  DeviceFacts device = smallGpu(1024, 48 << 10);
+  device.computeUnits = 132;
+  device.hasMatrixUnits = true;
+  const auto kernelFor = [&](const std::string& scale, Type type, std::int64_t side) {
+    const Graph graph = graphOf("resize scale=" + scale, imageShape(side, side, 4), type);
+    return makeSchedule(graph, device, {}).launches.front().kernelName;
+  };
+  for (const char* scale : {"0.3", "0.5", "2"})
+    EXPECT_EQ(kernelFor(scale, Type::U8, 3000), "resample_matrix_gpu") << scale;
+  EXPECT_EQ(kernelFor("0.1", Type::U8, 3000), "resample_gpu");
+  EXPECT_EQ(kernelFor("0.5", Type::F32, 3000), "resample_gpu");
+  EXPECT_EQ(kernelFor("0.5", Type::U8, 300), "resample_gpu");
+  device.hasMatrixUnits = false;
+  EXPECT_EQ(kernelFor("0.5", Type::U8, 3000), "resample_gpu");
+}
+
 }  // namespace
 }  // namespace clf::test

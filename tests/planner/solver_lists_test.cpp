@@ -19,8 +19,8 @@ namespace {
 
 TEST(SolverLists, ForceEverySolverOnTheDeviceAndUnderTheRaceChecker) {
   // These have tests of their own.
-  std::vector<std::string_view> listed{"separable_volume_gpu", "separable_matrix_gpu", "cumulative_general",
-                                       "quantile_step_general"};
+  std::vector<std::string_view> listed{"separable_volume_gpu", "separable_matrix_gpu", "resample_matrix_gpu",
+                                       "cumulative_general", "quantile_step_general"};
   const auto add = [&](const auto&... lists) { (listed.insert(listed.end(), lists.begin(), lists.end()), ...); };
   add(warpSolvers, backprojectSolvers, projectSolvers);
   add(pointwiseSolvers, boxSolvers, windowSolvers, rankSolvers, reductionSolvers, gatherSolvers, arcSolvers,

@@ -77,6 +77,20 @@ std::int64_t AxisMap::outputsWithin(std::int64_t room) const {
   return count;
 }
 
+std::vector<double> AxisMap::weights(std::int64_t output) const {
+  const long double middle = centre(output);
+  const std::int64_t taps = end(output) - first(output);
+  const bool weighted = resample_.curve != nullptr && window(output).size() == taps;
+  std::vector<double> values;
+  for (std::int64_t input = window(output).begin, last = input + taps; input < last; ++input) {
+    const auto distance = static_cast<double>(std::abs(input + 0.5L - middle) / scale_);
+    values.push_back(weighted ? resample_.curve(distance) : 1);
+  }
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  for (double& value : values) value /= sum;
+  return values;
+}
+
 NodeId AxisMap::boundsTable(Dataflow& flow) const {
   std::vector<double> bounds;
   for (std::int64_t i = 0; i < outputs(); ++i) {
@@ -88,18 +102,10 @@ NodeId AxisMap::boundsTable(Dataflow& flow) const {
 
 NodeId AxisMap::weightTable(Dataflow& flow, std::int64_t size, double padding,
                             const std::function<std::int64_t(std::int64_t, std::int64_t)>& place) const {
-  std::vector<double> table(static_cast<std::size_t>(size), padding), weights;
+  std::vector<double> table(static_cast<std::size_t>(size), padding);
   for (std::int64_t i = 0; i < outputs(); ++i) {
-    const long double middle = centre(i);
-    const bool weighted = resample_.curve != nullptr && window(i).size() == end(i) - first(i);
-    weights.clear();
-    for (std::int64_t input = window(i).begin, last = input + end(i) - first(i); input < last; ++input) {
-      const auto distance = static_cast<double>(std::abs(input + 0.5L - middle) / scale_);
-      weights.push_back(weighted ? resample_.curve(distance) : 1);
-    }
-    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
     std::int64_t tap = 0;
-    for (const double weight : weights) table.at(static_cast<std::size_t>(place(i, tap++))) = weight / sum;
+    for (const double weight : weights(i)) table.at(static_cast<std::size_t>(place(i, tap++))) = weight;
   }
   return flow.list(std::move(table), flow.working());
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "ops/resample/resample.hpp"
 #include "ops/solver.hpp"
@@ -27,6 +28,9 @@ class AxisMap {
   [[nodiscard]] std::int64_t span(std::int64_t count = 1) const;
   /// The longest such run that is sure to read no more than `room` inputs, which must hold one output's.
   [[nodiscard]] std::int64_t outputsWithin(std::int64_t room) const;
+
+  /// Those of one output, from its first input on.
+  [[nodiscard]] std::vector<double> weights(std::int64_t output) const;
 
   /// A table of `first` and `end` for each output.
   NodeId boundsTable(Dataflow& flow) const;

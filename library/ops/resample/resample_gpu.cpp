@@ -85,13 +85,15 @@ Kernel gpuKernel(const Problem& problem, const ResamplePass& pass) {
 
 }  // namespace
 
+ResampleSchedule gpuResampleSchedule(const Problem& problem) {
+  return {
+      [](const AxisMap& columns) { return columns.inputs() >= chunk && columns.span(resampleBlockRows) <= mostSpan; },
+      tilePixels(problem, chooseGroupSize(problem)) / 2, gpuKernel};
+}
+
 Answer resampleGpu(const Problem& problem) {
-  const std::int64_t groupSize = chooseGroupSize(problem);
-  if (groupSize == 0) return Declined{"the device's groups are too small"};
-  return offerResample(problem, {[](const AxisMap& columns) {
-                                   return columns.inputs() >= chunk && columns.span(resampleBlockRows) <= mostSpan;
-                                 },
-                                 tilePixels(problem, groupSize) / 2, gpuKernel});
+  if (chooseGroupSize(problem) == 0) return Declined{"the device's groups are too small"};
+  return offerResample(problem, gpuResampleSchedule(problem));
 }
 
 }  // namespace clf

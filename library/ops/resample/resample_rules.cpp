@@ -11,12 +11,14 @@ namespace clf {
 Answer resampleGeneral(const Problem& problem);
 Answer resampleGpu(const Problem& problem);
 Answer resampleCpu(const Problem& problem);
+Answer resampleMatrixGpu(const Problem& problem);
 
 const std::vector<Solver>& Resample::solvers() {
   static const std::vector<Solver> all{
       {"resample_general", Suits::All, resampleGeneral},
       {"resample_gpu", Suits::Gpu, resampleGpu},
       {"resample_cpu", Suits::Cpu, resampleCpu},
+      {"resample_matrix_gpu", Suits::MatrixUnits, resampleMatrixGpu},
   };
   return all;
 }

@@ -5,6 +5,15 @@
 #include "ops/grids.hpp"
 
 namespace clf {
+namespace {
+
+bool takesPass(const ResampleSchedule& schedule, const ResamplePass& pass) {
+  // In a part, neighbouring outputs may lie far apart.
+  return pass.along != X && schedule.takesColumns(pass.columns) && pass.rows.span() <= schedule.mostTapsX &&
+         pass.rows.span(2) <= 2 * schedule.mostTapsX;
+}
+
+}  // namespace
 
 std::vector<ResamplePass> splitResample(const Problem& problem, bool joinsX) {
   std::vector<Dim> axes;
@@ -34,24 +43,23 @@ std::vector<ResamplePass> splitResample(const Problem& problem, bool joinsX) {
   return passes;
 }
 
+void addResamplePass(Offer& offer, const Problem& problem, const ResampleSchedule& schedule, const ResamplePass& pass) {
+  const bool isTuned = takesPass(schedule, pass);
+  offer.kernels.push_back(isTuned ? schedule.kernel(problem, pass) : generalResampleKernel(problem, pass));
+  offer.cost += isTuned ? passCost : generalResampleCost;
+}
+
 Answer offerResample(const Problem& problem, const ResampleSchedule& schedule) {
   if (problem.as<Resample>().curve == nullptr) return Declined{"taking the nearest element needs no sums"};
   if (schedule.mostTapsX < 1) return Declined{"a pixel outgrows a tile"};
-  const auto isTuned = [&](const ResamplePass& pass) {
-    // In a part, neighbouring outputs may lie far apart.
-    return pass.along != X && schedule.takesColumns(pass.columns) && pass.rows.span() <= schedule.mostTapsX &&
-           pass.rows.span(2) <= 2 * schedule.mostTapsX;
-  };
+  const auto isTuned = [&](const ResamplePass& pass) { return takesPass(schedule, pass); };
   std::vector<ResamplePass> passes = splitResample(problem, true);
   if (!std::ranges::all_of(passes, isTuned)) passes = splitResample(problem, false);
   if (std::ranges::none_of(passes, isTuned))
     return Declined{"the axes are too short, or the windows too long, for a tile"};
 
   Offer offer;
-  for (const ResamplePass& pass : passes) {
-    offer.kernels.push_back(isTuned(pass) ? schedule.kernel(problem, pass) : generalResampleKernel(problem, pass));
-    offer.cost += isTuned(pass) ? passCost : generalResampleCost;
-  }
+  for (const ResamplePass& pass : passes) addResamplePass(offer, problem, schedule, pass);
   return offer;
 }
 

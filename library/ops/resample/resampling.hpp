@@ -31,6 +31,12 @@ struct ResampleSchedule {
   Kernel (*kernel)(const Problem& problem, const ResamplePass& pass) = nullptr;
 };
 
+/// That of resample_gpu.
+[[nodiscard]] ResampleSchedule gpuResampleSchedule(const Problem& problem);
+
+/// Appends a pass, with the general kernel unless the schedule can take it.
+void addResamplePass(Offer& offer, const Problem& problem, const ResampleSchedule& schedule, const ResamplePass& pass);
+
 /// Uses the schedule for the passes that it can take, and the general kernel for the others.
 [[nodiscard]] Answer offerResample(const Problem& problem, const ResampleSchedule& schedule);
 

@@ -1,25 +1,20 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "base/error.hpp"
-#include "base/int128.hpp"
 #include "ir/builtins.hpp"
 #include "ops/grids.hpp"
+#include "ops/matrix_strips.hpp"
 #include "ops/narrow_integers.hpp"
 #include "ops/separable/separable.hpp"
 
 namespace clf {
 namespace {
 
-/// The side of a matrix, and the work-items that hold one.
-constexpr std::int64_t blockSide = 16, warpLanes = 32;
-constexpr std::int64_t mostBandBlocks = 7, mostMatrixChannels = 8, tallestMatrixStrip = 384;
-/// What a work-item's registers can spare for bands, sums and pixels.
-constexpr std::int64_t matrixRegisters = 200;
+constexpr std::int64_t mostBandBlocks = 7, tallestMatrixStrip = 384;
 
-/// The taps of one axis, scaled by 2^power. Their sums of elements below 4 then just fit a half.
+/// The taps of one axis, scaled by 2^power.
 struct Band {
   std::vector<double> taps;
   int power = 0;
@@ -30,10 +25,9 @@ struct Band {
 
 std::optional<Band> bandOf(const std::vector<double>& taps) {
   Band band{taps.empty() ? std::vector<double>{1} : taps};
-  const double gain = std::accumulate(band.taps.begin(), band.taps.end(), 0.0,
-                                      [](double sum, double tap) { return sum + std::abs(tap); });
+  const double gain = gainOf(band.taps);
   if (std::isnan(gain) || gain < 0x1p-40 || gain > 0x1p40) return {};
-  band.power = 12 - std::ilogb(gain);
+  band.power = powerForHalves(gain);
   for (double& tap : band.taps) tap = std::ldexp(tap, band.power);
   return band;
 }
@@ -46,63 +40,12 @@ NodeId bandTable(Dataflow& flow, const Band& x, const Band& y) {
   return flow.table(std::move(values), {.rank = 2, .extents = {1, 1, 2, length, 1}});
 }
 
-/// A group of kernels/separable/matrix_strips.cl.
-struct MatrixGroup {
-  std::int64_t channels, elementBytes, stepsX, stepsY;
-  bool emulates;
-  std::int64_t warps, blocks;
-
-  [[nodiscard]] std::int64_t pixels() const { return blockSide * blocks * warps; }
-  [[nodiscard]] std::int64_t laneWords() const {
-    return (pixels() + blockSide * (stepsX - 1)) * channels * elementBytes / 4 / warpLanes + 1;
-  }
-  [[nodiscard]] std::int64_t registers() const {
-    return 8 * (stepsX + stepsY - 1) + 8 * blocks * channels * (stepsY - 1) +
-           2 * (blocks + stepsX - 1) * channels * elementBytes + blockSide / warps * laneWords();
-  }
-  [[nodiscard]] std::int64_t localBytes() const {
-    const std::int64_t slotBytes = 4 * warpLanes * (laneWords() + 1) + 4 * (pixels() * channels + 48);
-    return blockSide * slotBytes + 16 * (tallestMatrixStrip + blockSide * stepsY) + 1536 * (emulates ? warps : 1);
-  }
-};
-
-/// Makes a group smaller until it fits the device, and is not far wider than the array.
-std::optional<MatrixGroup> fittingGroup(const Problem& problem, MatrixGroup group) {
-  while (group.blocks > 1 && (group.registers() > matrixRegisters || group.pixels() >= 2 * problem.shape()[X])) {
-    group.blocks /= 2;
-  }
-  while (group.localBytes() >
-             static_cast<std::int64_t>(std::max(problem.device.localBytes, problem.device.declaredLocalBytes / 2)) ||
-         group.warps * warpLanes > static_cast<std::int64_t>(problem.device.maxGroupSize)) {
-    if (group.warps == 1) return {};
-    (group.blocks > 1 ? group.blocks : group.warps) /= 2;
-  }
-  return group.registers() > matrixRegisters ? std::nullopt : std::optional(group);
-}
-
-/// Strips of equal height, and shorter than asked for if the device would be left idle.
-std::int64_t matrixStripRows(const Problem& problem, std::int64_t strips, std::int64_t rows) {
-  while (rows > 2 * blockSide && strips * divideUp(problem.shape()[Y], rows) < 6 * computeUnits(problem)) {
-    rows -= blockSide;
-  }
-  const std::int64_t height = problem.shape()[Y];
-  return roundUp(divideUp(height, divideUp(height, rows)), blockSide);
-}
-
-bool readsUnpackedRows(const Dataflow& flow, NodeId read) {
-  bool found = false;
-  flow.walk({read}, [&](NodeId id) {
-    found = found || flow.hasUnpackedRows(id) || flow[id].primitive.is<Permute>();
-    return isPointwise(flow[id].primitive);
-  });
-  return found;
-}
-
 /// From times on an H200. The other solvers count every short window as a whole pass, which on narrow integers takes
 /// them less. So this is their cost times the share of their time that the matrix units take.
-double matrixCost(const Problem& problem, const MatrixGroup& group, const Kernel& kernel, std::int64_t stripRows) {
+double matrixCost(const Problem& problem, const MatrixGroup& group, const Kernel& kernel, const MatrixWalk& walk,
+                  std::int64_t stepsY) {
   const Shape& shape = problem.shape();
-  const auto products = static_cast<double>(2 * group.elementBytes * group.stepsX + 3 * group.stepsY);
+  const auto products = static_cast<double>(2 * group.elementBytes * walk.stepsX + 3 * stepsY);
   double time = std::max(23.0, (group.elementBytes == 1 ? 4 : 9) + 1.9 * products);
   // Elements that are stored or loaded one by one: in odd rows, through fused stages, and at the border.
   if (shape[X] * shape[Channel] % 4 != 0) time += 6;
@@ -111,7 +54,7 @@ double matrixCost(const Problem& problem, const MatrixGroup& group, const Kernel
   time += 30 * atBorder / static_cast<double>(group.channels == 1 ? group.blocks : 1);
   if (readsUnpackedRows(problem.flow, kernel.reads.front())) time *= 3;
   // Halos and idle lanes count as work, and so does a group's start.
-  const std::int64_t worked = kernel.groups * (stripRows + blockSide * group.stepsY) * group.pixels() * group.channels;
+  const std::int64_t worked = kernel.groups * (walk.stripRows + blockSide * stepsY) * group.pixels() * group.channels;
   time *= static_cast<double>(worked) / static_cast<double>(shape.elements());
 
   const Window& window = problem.as<Separable>().window;
@@ -136,47 +79,25 @@ Answer separableMatrixGpu(const Problem& problem) {
   if (border.mode[Y] != BorderMode::Constant && border.mode[X] != BorderMode::Constant) border.fill = 0;
   const std::optional<NodeId> input = asNarrowIntegers(problem.flow, problem.node().operands.front(), border.fill);
   if (!input) return Declined{"the values and the fill are not known to be integers of 16 bits or fewer"};
-  const Type type = problem.flow[*input].type;
-  const auto bytes = static_cast<std::int64_t>(traits(type).bytes);
 
-  const std::int64_t planes = problem.setting("planes", {4, 2, 8});
-  const std::optional<MatrixGroup> group =
-      fittingGroup(problem, {.channels = shape[Channel],
-                             .elementBytes = bytes,
-                             .stepsX = x->steps(),
-                             .stepsY = y->steps(),
-                             .emulates = !problem.device.hasMatrixUnits,
-                             .warps = problem.setting("warps", {4, 8, 2}),
-                             .blocks = std::max<std::int64_t>(1, planes / shape[Channel])});
+  const std::int64_t stepsX = x->steps(), stepsY = y->steps();
+  const std::int64_t tallestStrip = problem.setting("strip_rows", {256, 128, tallestMatrixStrip});
+  const std::optional<MatrixGroup> group = fittingMatrixGroup(problem, *input, [&](MatrixGroup& each) {
+    each.inputPixels = each.pixels() + blockSide * (stepsX - 1);
+    each.listedRows = tallestStrip + blockSide * (stepsY - 1);
+    each.registers = 8 * (stepsX + stepsY - 1) + 8 * each.blocks * each.channels * (stepsY - 1) +
+                     2 * (each.blocks + stepsX - 1) * each.channels * each.elementBytes;
+  });
   if (!group) return Declined{"the window outgrows the registers, or the device's groups"};
 
-  std::int64_t together = problem.setting("together", {3, 1, 4});
-  while (group->blocks * shape[Channel] % together != 0) --together;
-  PerDim<std::int64_t> grid{shape[Batch], shape[Z], 1, divideUp(shape[X], group->pixels()), 1};
-  const std::int64_t tallestStrip = problem.setting("strip_rows", {256, 128, tallestMatrixStrip});
-  const std::int64_t strips = grid[Batch] * grid[Z] * grid[X],
-                     stripRows = matrixStripRows(problem, strips, tallestStrip);
-  grid[Y] = divideUp(shape[Y], stripRows);
-  Kernel kernel{.name = "separable_matrix_gpu",
-                .reads = {*input, bandTable(problem.flow, *x, *y)},
-                .result = problem.id,
-                .groupSize = group->warps * warpLanes,
-                .groups = strips * grid[Y],
-                .defines = {{"ELEMENT_BYTES", bytes},
-                            {"IS_SIGNED", rangeOf(type).low < 0},
-                            {"SAMPLE", "int"},
-                            {"TOGETHER", together},
-                            {"BLOCKS", group->blocks},
-                            {"STEPS_X", group->stepsX},
-                            {"STEPS_Y", group->stepsY},
-                            {"OCTETS_Y", 1 + divideUp(separable.window.size[Y] - 1, 8)},
-                            {"MAX_STRIP_ROWS", tallestStrip}},
-                .fields = {{"grid", grid},
-                           {"stripRows", stripRows},
-                           {"tapsX", separable.window.size[X]},
-                           {"scale", std::ldexp(1.0, (bytes == 1 ? 6 : 14) - x->power - y->power)}}};
+  const MatrixWalk walk{*input, matrixStripRows(problem, *group, tallestStrip), stepsX, x->power + y->power};
+  Kernel kernel = matrixKernel("separable_matrix_gpu", problem, *group, walk);
+  kernel.reads.push_back(bandTable(problem.flow, *x, *y));
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"STEPS_Y", stepsY}, {"OCTETS_Y", 1 + divideUp(separable.window.size[Y] - 1, 8)}});
+  kernel.fields.push_back({"tapsX", separable.window.size[X]});
   addWindow(kernel, separable.window, border, Type::I32);
-  const double cost = matrixCost(problem, *group, kernel, stripRows);
+  const double cost = matrixCost(problem, *group, kernel, walk, stepsY);
   return Offer{{std::move(kernel)}, cost};
 }
 
