@@ -15,7 +15,7 @@
 //   HALVED_AXIS                  1 along the axis of which a real transform's spectrum has the lower half, and else 0.
 //   REAL_INPUT, REAL_OUTPUT      That side is real.
 //   FORWARD_STEPS                Calls its argument for each stage but the last: with its radices, the products of the
-//                                earlier ones, the next radices, and the pitches and the gap in local memory.
+//                                earlier ones, the next radices, and the pitches, span and gap of its cells.
 //   [BACKWARD_STEPS]             The same in reverse order. The kernel then calls applyFormula, and transforms back.
 //   FIRST_RADICES, LAST_RADICES  Those of the first and the last forward stage.
 //   HELD                         The most values that a work-item holds.
@@ -23,6 +23,9 @@
 //   LOAD_STAGE_ROOT              The twiddle factors of all axes.
 //   ROOTS_AT                     Where those of each axis begin.
 //   args.blocks                  The blocks along each axis.
+//   args.backwards               1 if the first group takes the last block, and else 0.
+//   [STEPS_ALONG_Y]              Along y it does just the first step of a longer transform. Its rows lie args.blocks.y
+//                                apart in the input, and together in the output.
 //   args.fromSign                -1 to conjugate the input, or else 1.
 //   args.gain                    The factors of an output's real and imaginary part.
 //   [args.binGain]               That of the spectrum, before the formula.
@@ -88,37 +91,37 @@ INLINE void runBlockStage(const Io* io, Complex* v, const uint4 radices, const u
   }
 }
 
-// Unless `gap` is 0, a cell stays free after so many along x.
-INLINE uint cellOf(uint4 place, const uint4 pitches, const uint gap) {
-  return sumOf(place * pitches) + (gap > 0 ? place.s3 / max(gap, 1u) : 0);
+// Along x, `gap` cells stay free after each `span`.
+INLINE uint cellOf(uint4 place, const uint4 pitches, const uint span, const uint gap) {
+  return sumOf(place * pitches) + place.s3 / span * gap;
 }
 
 // The places of a butterfly's results are those of its values in a stage that has done all the rest.
 INLINE void moveValues(local Pair* cells, Complex* v, const uint4 radices, const uint4 done, const uint4 pitches,
-                       const uint gap, const bool writes) {
+                       const uint span, const uint gap, const bool writes) {
   FOR_BUTTERFLIES(radices) {
     const uint4 j = ownButterfly(radices, iteration);
-    local Pair* first = cells + cellOf(j / done * done * radices + j % done, pitches, gap);
+    local Pair* first = cells + cellOf(j / done * done * radices + j % done, pitches, span, gap);
     FOR_HELD(radices) {
-      local Pair* cell = first + cellOf(nthPlace(q, radices) * done, pitches, gap);
+      local Pair* cell = first + cellOf(nthPlace(q, radices) * done, pitches, span, gap);
       if (writes && hasButterfly(radices, iteration)) *cell = asPair(HELD_VALUE(radices));
       if (!writes) HELD_VALUE(radices) = asComplex(*cell);
     }
   }
 }
 
-#define EXCHANGE_VALUES(radices, done, others, othersDone, pitches, gap) \
-  barrier(CLK_LOCAL_MEM_FENCE);                                          \
-  moveValues(cells, v, radices, done, pitches, gap, true);               \
-  barrier(CLK_LOCAL_MEM_FENCE);                                          \
-  moveValues(cells, v, others, othersDone, pitches, gap, false)
+#define EXCHANGE_VALUES(radices, done, others, othersDone, pitches, span, gap) \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                \
+  moveValues(cells, v, radices, done, pitches, span, gap, true);               \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                \
+  moveValues(cells, v, others, othersDone, pitches, span, gap, false)
 
-#define FORWARD_STEP(radices, done, next, pitches, gap) \
-  runBlockStage(io, v, radices, done, false);           \
-  EXCHANGE_VALUES(radices, done, next, BLOCK / next, pitches, gap)
+#define FORWARD_STEP(radices, done, next, pitches, span, gap) \
+  runBlockStage(io, v, radices, done, false);                 \
+  EXCHANGE_VALUES(radices, done, next, BLOCK / next, pitches, span, gap)
 
-#define BACKWARD_STEP(radices, done, next, pitches, gap)            \
-  EXCHANGE_VALUES(next, BLOCK / next, radices, done, pitches, gap); \
+#define BACKWARD_STEP(radices, done, next, pitches, span, gap)            \
+  EXCHANGE_VALUES(next, BLOCK / next, radices, done, pitches, span, gap); \
   runBlockStage(io, v, radices, done, true)
 
 // ---- Memory ----
@@ -144,6 +147,14 @@ INLINE Position positionOf(const Block* block, uint4 place) {
   return position(at.b + (Index)place.s0, at.z + (Index)place.s1, at.y + (Index)place.s2, at.x + (Index)place.s3, 0, 1);
 }
 
+INLINE Position sourceInBlock(const Io* io, const Block* block, uint4 place) {
+  Position at = positionOf(block, place);
+#ifdef STEPS_ALONG_Y
+  at.y = block->origin.y / (Index)(BLOCK).s2 + (Index)place.s2 * io->args->blocks.y;
+#endif
+  return at;
+}
+
 // A place past the array's end stands for the last one.
 #define HELD_PLACE(radices) (min(ownButterfly(radices, iteration), block->last) + valueOffset(radices, q))
 
@@ -163,10 +174,10 @@ INLINE void readBlock(const Io* io, const Block* block, Complex* v) {
   FOR_BUTTERFLIES(FIRST_RADICES) FOR_HELD(FIRST_RADICES) {
     const uint4 place = HELD_PLACE(FIRST_RADICES);
 #if REAL_INPUT
-    const Pair value = (Pair)(load(io, positionOf(block, place)), 0);
+    const Pair value = (Pair)(load(io, sourceInBlock(io, block, place)), 0);
 #else
     const Pair value =
-        completed(place, load(io, positionOf(block, inLowerHalf(place)))) * (Pair)(1, io->args->fromSign);
+        completed(place, load(io, sourceInBlock(io, block, inLowerHalf(place)))) * (Pair)(1, io->args->fromSign);
 #endif
     HELD_VALUE(FIRST_RADICES) = asComplex(value);
   }
@@ -203,7 +214,7 @@ INLINE void filterBlock(const Io* io, const Block* block, Complex* v) {
 KERNEL fourier_block_gpu(PARAMETERS) {
   BEGIN;
   local Pair cells[CELLS];
-  const Block block = findBlock(io, group);
+  const Block block = findBlock(io, args.backwards ? (Index)packet.groups - 1 - group : group);
   Complex v[HELD];
   readBlock(io, &block, v);
   FORWARD_STEPS(FORWARD_STEP);

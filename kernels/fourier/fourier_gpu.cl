@@ -8,11 +8,15 @@
 //   ITEMS                        The work-items of a line.
 //   HELD                         The most values that one of them holds.
 //   FIRST_RADIX, LAST_RADIX      Those of the forward stages.
+//   LIVE_INPUTS                  The inputs of a first butterfly that may be other than 0.
+//   LIVE_OUTPUTS                 The results of a final butterfly that may be needed.
 //   PITCH                        The cells of one line in local memory.
+//   GAP                          Given a stage's radix and done: the free cells after each radix * done of its results.
 //   SPLITS                       The real and the imaginary parts go through local memory one after the other.
 //   [EARLY]                      With LOAD_SPECTRUM: it is too large for the caches, and is asked for before the
 //                                stages.
 //   LOADS_ACROSS, STORES_ACROSS  Neighbours in the input, or in the output, belong to different lines.
+//   args.backwards               1 if the first group takes the last lines, and else 0.
 
 #include "fourier/fourier_stages.cl"
 
@@ -72,14 +76,14 @@ INLINE void runStage(const Io* io, Complex* v, ItemIndex self, const int radix, 
   }
 }
 
-// A first stage of even radix leaves a gap after each butterfly, or all its work-items would meet in one bank.
-#define GAPPED(index) ((index) + (done == 1 && radix % 2 == 0 ? (uint)(index) / radix : 0))
+#define GAPPED(index) ((index) + (int)((uint)(index) / (radix * done)) * GAP(radix, done))
 
 INLINE void shareResults(local Cell* cells, const Complex* v, ItemIndex self, const int radix, const int done,
-                         const int part) {
+                         const int part, const int begin, const int end) {
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_VALUES(radix) {
-    const int first = GAPPED(firstResult(self.item + iteration * ITEMS, radix, done));
+    if (q < begin || q >= end) continue;
+    const int j = self.item + iteration * ITEMS, first = firstResult(j, radix, done) + j / done * GAP(radix, done);
     if (HAS_WORK(self, RADIX / radix)) cells[self.line * PITCH + first + q * done] = partOf(OWN(radix), part);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -88,7 +92,7 @@ INLINE void shareResults(local Cell* cells, const Complex* v, ItemIndex self, co
 INLINE void exchange(local Cell* cells, Complex* v, ItemIndex from, ItemIndex to, const int radix, const int done,
                      const int next) {
   UNROLL for (int part = 0; part <= SPLITS; ++part) {
-    shareResults(cells, v, from, radix, done, part);
+    shareResults(cells, v, from, radix, done, part, 0, radix);
     FOR_VALUES(next) {
       setPart(&OWN(next), part, cells[to.line * PITCH + GAPPED(TAKEN(to, RADIX / next)) + q * GAPPED(RADIX / next)]);
     }
@@ -110,8 +114,10 @@ INLINE void readLine(const Io* io, const Line* line, Complex* v, ItemIndex self)
   Outliers outliers = watchOutliers(io, line);
   Reads reads[HELD];
 #define READ_OWN reads[iteration * FIRST_RADIX + q] = readValue(io, line, OWN_INDEX(self, FIRST_RADIX))
-  FOR_VALUES(FIRST_RADIX) if (READS_FIRST) READ_OWN;
+  FOR_VALUES(FIRST_RADIX) if (READS_FIRST && q < LIVE_INPUTS) READ_OWN;
   FOR_VALUES(FIRST_RADIX) {
+    OWN(FIRST_RADIX) = asComplex((Pair)(0));
+    if (q >= LIVE_INPUTS) continue;
     if (!READS_FIRST) READ_OWN;
     Pair value = makeValue(io, line, OWN_INDEX(self, FIRST_RADIX), reads[iteration * FIRST_RADIX + q], &outliers);
 #ifdef LOAD_SPLIT_ROOT
@@ -131,7 +137,7 @@ INLINE void filterLine(const Io* io, const Line* line, local Cell* cells, Comple
 #if BINS == HALF
   Complex mirrors[HELD];
   UNROLL for (int part = 0; part <= SPLITS; ++part) {
-    shareResults(cells, v, self, LAST_RADIX, RADIX / LAST_RADIX, part);
+    shareResults(cells, v, self, LAST_RADIX, RADIX / LAST_RADIX, part, 0, LAST_RADIX);
     FOR_VALUES(LAST_RADIX) {
       const int k = OWN_INDEX(self, LAST_RADIX);
       setPart(mirrors + iteration * LAST_RADIX + q, part, cells[self.line * PITCH + (k == 0 ? 0 : RADIX - k)]);
@@ -160,37 +166,41 @@ INLINE void filterLine(const Io* io, const Line* line, local Cell* cells, Comple
 #define FINAL_RADIX LAST_RADIX
 #endif
 
-// Where outputs need other work-items' values, they are dealt out anew. Otherwise each takes those that it holds.
-#define DEALS (TO == NEIGHBOURS || TO == HALF)
+// Each work-item makes the outputs of the values that it holds. With a HALF packing, those are the values of the lower
+// half, and it fetches their mirrors. NEIGHBOURS are dealt out anew.
+#define DEALS (TO == NEIGHBOURS)
 #define DEALT (DEALS ? OUTPUTS : RADIX / FINAL_RADIX)
-#define PER_ITERATION (DEALS ? 1 : FINAL_RADIX)
+#define PER_ITERATION (DEALS ? 1 : TO == HALF ? (OUTPUTS - 1) / DEALT + 1 : LIVE_OUTPUTS)
 #define MOST_OUTPUTS ((DEALT + ITEMS - 1) / ITEMS * PER_ITERATION)
 
-#define FOR_ELEMENTS    \
-  FOR_ITERATIONS(DEALT) \
-  UNROLL for (int q = 0; q < PER_ITERATION; ++q) UNROLL for (int second = 0; second < ELEMENTS; ++second)
-#define OUTPUT_NUMBER (TAKEN(self, DEALT) + q * DEALT)
+#define FOR_OUTPUTS \
+  FOR_ITERATIONS(DEALT) UNROLL for (int q = 0; q < PER_ITERATION; ++q) if (iteration * ITEMS + q * DEALT < OUTPUTS)
+#define FOR_ELEMENTS FOR_OUTPUTS UNROLL for (int second = 0; second < ELEMENTS; ++second)
+#define IS_OUTPUT ((q + 1) * DEALT <= OUTPUTS || TAKEN(self, DEALT) + q * DEALT < OUTPUTS)
+#define OUTPUT_NUMBER (IS_OUTPUT ? TAKEN(self, DEALT) + q * DEALT : OUTPUTS - 1)
 #define TARGET findTarget(io, line, OUTPUT_NUMBER, second)
-#define STORES (HAS_WORK(self, DEALT) && TARGET.exists)
-#define ELEMENT(array) array[iteration * PER_ITERATION + q][second]
+#define STORES (HAS_WORK(self, DEALT) && IS_OUTPUT && TARGET.exists)
+#define OUTPUT(array) array[iteration * PER_ITERATION + q]
+#define ELEMENT(array) OUTPUT(array)[second]
 
 INLINE void writeLine(const Io* io, const Line* line, local Cell* cells, const Complex* v, ItemIndex self) {
   ForOutput requested[MOST_OUTPUTS][ELEMENTS];
   FOR_ELEMENTS ELEMENT(requested) = REQUEST_FOR_OUTPUT(STORES ? TARGET.at : movedAlong(line->at, 0));
-  Complex own[MOST_OUTPUTS], mirror[MOST_OUTPUTS];
-  UNROLL for (int part = 0; part < (DEALS ? 1 + SPLITS : 0); ++part) {
-    shareResults(cells, v, self, FINAL_RADIX, RADIX / FINAL_RADIX, part);
-    FOR_ITERATIONS(DEALT) {
-      setPart(own + iteration, part, cells[self.line * PITCH + OWN_VALUE(TAKEN(self, DEALT))]);
-      setPart(mirror + iteration, part, cells[self.line * PITCH + MIRROR_VALUE(TAKEN(self, DEALT))]);
+  Complex fetched[MOST_OUTPUTS];
+  UNROLL for (int part = 0; part < (DEALS || TO == HALF ? 1 + SPLITS : 0); ++part) {
+    shareResults(cells, v, self, FINAL_RADIX, RADIX / FINAL_RADIX, part, DEALS ? 0 : PER_ITERATION - 1, LIVE_OUTPUTS);
+    FOR_OUTPUTS {
+      const int k = OUTPUT_NUMBER, index = DEALS ? OWN_VALUE(k) : PACKED_VALUES - max(k, 1);
+      setPart(&OUTPUT(fetched), part, cells[self.line * PITCH + index]);
     }
   }
   if (!line->exists) return;
 
   Output elements[MOST_OUTPUTS][ELEMENTS];
   FOR_ELEMENTS {
-    const Pair value = asPair(DEALS ? own[iteration] : OWN(FINAL_RADIX));
-    ELEMENT(elements) = makeElement(io, line, OUTPUT_NUMBER, second, value, DEALS ? asPair(mirror[iteration]) : value);
+    const Pair value = asPair(DEALS ? OUTPUT(fetched) : OWN(FINAL_RADIX));
+    const Pair mirror = TO == HALF && OUTPUT_NUMBER > 0 ? asPair(OUTPUT(fetched)) : value;
+    ELEMENT(elements) = makeElement(io, line, OUTPUT_NUMBER, second, value, mirror);
   }
   if (CORRECTS) {
     FOR_ELEMENTS ELEMENT(elements) = CORRECTED(ELEMENT(elements), STORES ? TARGET.at : movedAlong(line->at, 0));
@@ -205,11 +215,12 @@ KERNEL fourier_gpu(PARAMETERS) {
   local Cell cells[LINES * PITCH];
   const ItemIndex storing = findItemIndex(STORES_ACROSS);
   ItemIndex self = findItemIndex(LOADS_ACROSS);
-  Line line = findLine(io, group * LINES + self.line);
+  const Index firstLine = (args.backwards ? (Index)packet.groups - 1 - group : group) * LINES;
+  Line line = findLine(io, firstLine + self.line);
   Complex v[HELD];
   readLine(io, &line, v, self);
   bool inverse = false;
-  if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, group * LINES + storing.line);
+  if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, firstLine + storing.line);
 #ifdef LOAD_SPECTRUM
   Pair factors[HELD];
 #define READ_FACTORS \

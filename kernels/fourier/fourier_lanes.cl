@@ -73,7 +73,7 @@ INLINE bool areSideBySide(const Line* lines) {
 
 // ---- Reading ----
 
-#define READS_SINGLY (CHIRP_IN || FROM == HERMITIAN)
+#define READS_SINGLY (CHIRP_IN || FROM == HERMITIAN || FOLD == INVERSE_ROWS)
 
 INLINE Element readElement(const Io* io, const Line* line, int r, const int second) {
   const Index source = sourceOf(io, line, r, second);
@@ -159,7 +159,7 @@ INLINE void writePair(const Io* io, const Line* line, int k, const Row* row, int
     const Target target = TO == NEIGHBOURS ? findTarget(io, line, 2 * k + part, 0) : findTarget(io, line, k, part);
     if (!target.exists) continue;
 #if TO == COMPLEX || TO == HALF
-    const Output element = row->pairs[lane];
+    const Output element = isPastHalf(io, line, k) ? conjugate(row->pairs[lane]) : row->pairs[lane];
 #else
     const Output element = row->parts[lane][part];
 #endif

@@ -14,6 +14,7 @@
 //   [SINE]                       Given where the kernel meets the reals of a cosine or sine transform.
 //   [STORES_IN_PLACE]            The first of two steps leaves each line where it was: A B C A B C A B C A B C.
 //   [LOADS_IN_ORDER]             So each line of the second lies together.
+//   [FOLD]                       Given for a step of a folded real transform: which of those that are listed below.
 //   FROM, TO                     The packings of the input and of the output, which are listed below.
 //   PACKED_VALUES                Half the real elements of a NEIGHBOURS or HALF packing. Without a chirp it is RADIX.
 //   RUNS_OUT                     Some values lie past args.fromCount, and are 0.
@@ -30,6 +31,8 @@
 //   [ANY_OUTLIERS]               Given to the first and the last kernel of a convolution that keeps outliers apart.
 //   [LOAD_CORRECTION]            For the last: what the outliers add to each output.
 //   args.lines, args.lineCounts  The lines in all, and along each axis.
+//   args.inverses, args.shifts   For each of those counts: a number below 2^30, doubled and multiplied by the first,
+//                                has their quotient from bit 32 plus the second on.
 //   args.length, args.stride     The length of a transform, and that divided by RADIX.
 //   args.done                    The product of the earlier steps' radices.
 //   args.fineBits                See LOAD_SPLIT_ROOT.
@@ -45,6 +48,9 @@
 #ifdef ANY_OUTLIERS
 #include "fourier/outliers.cl"
 #endif
+#ifdef FOLD
+#include "fourier/fourier_folds.cl"
+#endif
 #ifdef SINE
 #include "fourier/fourier_cosines.cl"
 #endif
@@ -57,6 +63,15 @@
 #define HALF 4
 #define HERMITIAN 5
 
+// The steps of a folded transform. Those of the inverse also have STORES_IN_PLACE and LOADS_IN_ORDER.
+#define FORWARD_ROWS 1
+#define FORWARD_COLUMNS 2
+#define INVERSE_COLUMNS 3
+#define INVERSE_ROWS 4
+#ifndef FOLD
+#define FOLD 0
+#endif
+
 #define LENGTH (WHOLE ? RADIX : io->args->length)
 #define STRIDE (WHOLE ? 1 : io->args->stride)
 
@@ -66,10 +81,22 @@ typedef struct {
   bool exists;  // A line past the last reads that one, and writes nothing.
 } Line;
 
+// A work-item of a GPU has few values, and would feel three true divisions.
+INLINE Index takeCount(Index* number, Index count, Index inverse, Index shift) {
+  if (sizeof(Index) > sizeof(uint)) return takeDigit(number, count);
+  const Index rest = (uint)((ulong)(2 * (uint)*number) * (uint)inverse >> 32) >> shift, digit = *number - rest * count;
+  *number = rest;
+  return digit;
+}
+
+#define TAKE_COUNT(dim) takeCount(&number, io->args->lineCounts.dim, io->args->inverses.dim, io->args->shifts.dim)
+
 INLINE Line findLine(const Io* io, Index number) {
   Line line;
   line.exists = number < io->args->lines;
-  line.at = nthPosition(min(number, io->args->lines - 1), &io->args->lineCounts);
+  number = min(number, io->args->lines - 1);
+  const Index c = takeDigit(&number, CHANNELS), x = TAKE_COUNT(x), y = TAKE_COUNT(y), z = TAKE_COUNT(z);
+  line.at = position(number, z, y, x, c, CHANNELS);
   line.segment = line.at.AXIS;
   line.first = takeDigit(&line.segment, STRIDE);
   return line;
@@ -129,7 +156,11 @@ typedef struct {
 // Where the first or second element for the line's value r lies along the axis.
 INLINE Index sourceOf(const Io* io, const Line* line, int r, const int second) {
   const Index i = line->first + r * STRIDE, points = io->args->points;
-#ifdef LOADS_IN_ORDER
+#if FOLD == FORWARD_COLUMNS
+  Index inSegment = foldedPlace(r, RADIX, line->first, STRIDE);
+#elif FOLD == INVERSE_ROWS
+  Index inSegment = foldedPlace(line->first, STRIDE, min((Index)r, (Index)RADIX - r), RADIX);
+#elif defined(LOADS_IN_ORDER)
   Index inSegment = line->first * RADIX + r;
 #else
   Index inSegment = i;
@@ -138,7 +169,7 @@ INLINE Index sourceOf(const Io* io, const Line* line, int r, const int second) {
   if (FROM == SEGMENTS) inSegment = i + second * (io->args->fromStep / 2);
   if (FROM == HALF && CHIRP_IN) inSegment = min(i, (Index)PACKED_VALUES);
   if (FROM == HALF && second) inSegment = PACKED_VALUES - inSegment;
-  if (FROM == HERMITIAN && i < points) inSegment = min(i, points - i);
+  if (FROM == HERMITIAN && !CHIRP_IN) inSegment = min(i, points - i);
   return line->segment * io->args->fromStep + inSegment;
 }
 
@@ -178,10 +209,15 @@ INLINE Pair makeValue(const Io* io, const Line* line, int r, Reads reads, Outlie
   first = isOutlier(first, outliers->bound) ? 0 : first;
   second = isOutlier(second, outliers->bound) ? 0 : second;
 #endif
-#if FROM == COMPLEX
+#if FOLD == INVERSE_ROWS
+  // A value and its mirror are conjugates once each has its twiddle factor.
+  Pair value = 2 * r > RADIX ? conjugate(times(first, twiddleOf(io, line, RADIX))) : first;
+#elif FROM == COMPLEX
   Pair value = first;
 #elif FROM == HERMITIAN
   const Index points = io->args->points;
+  // Only real parts come out. So a chirp, which is shorter for fewer inputs, takes a bin twice in place of its mirror.
+  if (CHIRP_IN && i > 0 && 2 * i != points) first *= 2;
   Pair value = (Pair)(first.x, i == 0 || 2 * i == points ? 0 : 2 * i < points ? first.y : -first.y);
 #elif FROM == HALF
   if (i == 0) first.y = second.y = 0;
@@ -254,13 +290,25 @@ typedef struct {
   bool exists;
 } Target;
 
+// Such a bin is stored as its mirror.
+INLINE bool isPastHalf(const Io* io, const Line* line, int k) {
+  return FOLD == FORWARD_COLUMNS && 2 * placeOf(io, line, k) > LENGTH;
+}
+
 INLINE Target findTarget(const Io* io, const Line* line, int k, const int second) {
+#if FOLD == FORWARD_ROWS
+  const Target target = {movedAlong(line->at, foldedPlace(line->first, STRIDE, k, RADIX)), 2 * k <= RADIX};
+#elif FOLD == FORWARD_COLUMNS || FOLD == INVERSE_COLUMNS
+  const Target target = {movedAlong(line->at, foldedPlace(k, RADIX, line->first, STRIDE)),
+                         !(isPastHalf(io, line, k) && isOwnMirror(line->first, STRIDE))};
+#else
   const Index step = io->args->toStep, kept = TO == SEGMENTS ? step / 2 : step;
   Index i = TO == HALF && second ? PACKED_VALUES - k : placeOf(io, line, k);
   if (SKIPS) i += (i < io->args->skip ? (TO == NEIGHBOURS ? 2 * LENGTH : LENGTH) : 0) - io->args->skip;
   const Index first = line->segment * step + (TO == SEGMENTS && second ? kept : 0);
   const Target target = {movedAlong(line->at, first + i), (!CROPS || i < min(kept, OUTPUT_COUNT - first)) &&
                                                               !(TO == HALF && second && 2 * k == PACKED_VALUES)};
+#endif
   return target;
 }
 
@@ -276,7 +324,7 @@ INLINE Output makeElement(const Io* io, const Line* line, int k, const int secon
 #endif
   value *= (Pair)(io->args->gain[0], io->args->gain[1]) / (TO == HALF ? 2 : 1);
 #if TO == COMPLEX || TO == HALF
-  return value;
+  return isPastHalf(io, line, k) ? conjugate(value) : value;
 #else
   return (TO == NEIGHBOURS ? k % 2 : second) ? value.y : value.x;
 #endif

@@ -27,6 +27,13 @@ TEST(FourierBlocks, MatchFftwOnImagesVolumesAndShortRows) {
   });
 }
 
+TEST(FourierBlocks, MatchFftwWithAFirstStepAlongLongColumns) {
+  checkBlocks({{{"ifft"}, Dims({2304, 16}, 1, 2), C64, true, true}});
+  if (!isThorough()) return;
+  checkBlocks(
+      {{{"rfft"}, Dims({3087, 45}), F32, false}, {{"fft"}, Dims({4096, 100}), C128}, {{"fft"}, Dims({65536, 12})}});
+}
+
 TEST(FourierBlocks, MatchFftwOnLargeBlocksAndBesideLines) {
   SKIP_UNLESS_THOROUGH();
   checkBlocks({

@@ -59,13 +59,29 @@ TEST_P(TransformPasses, ASpectrumThatIsNeededElsewhereLiesInMemory) {
 }
 
 TEST_P(TransformPasses, SeveralAxesShareOneArrayOfScratch) {
-  for (const PerDim<std::int64_t>& extents :
-       {PerDim<std::int64_t>{1, 256, 256, 256, 1}, {1, 1, 32768, 32768, 1}, {1, 16384, 300, 200, 1}}) {
+  for (const PerDim<std::int64_t>& extents : {PerDim<std::int64_t>{1, 256, 256, 256, 1},
+                                              {1, 1, 32768, 32768, 1},
+                                              {1, 16384, 300, 200, 1},
+                                              {1, 300, 16384, 200, 1},
+                                              {1, 4, 16384, 32768, 1},
+                                              {1, 16384, 16384, 16, 1}}) {
     const auto bytes = static_cast<std::uint64_t>(8 * Shape{3, extents}.elements());
     EXPECT_EQ(planFor(GetParam(), "fft", extents, Type::C64).scratchBytes, bytes);
   }
   EXPECT_EQ(planFor(GetParam(), "rfft | expr f='a * kx' | irfft", {1, 384, 384, 384, 1}).scratchBytes,
             384U * 384 * 200 * 8);
+}
+
+TEST_P(TransformPasses, LongAxesOfARealTransformShareOneHalfSpectrumOfScratch) {
+  for (const PerDim<std::int64_t>& extents :
+       {PerDim<std::int64_t>{1, 1, 64, 100000, 1}, {1, 12, 16384, 59049, 1}, {1, 12, 16384, 600, 1}}) {
+    Shape half{3, extents};
+    half[X] = half[X] / 2 + 1;
+    const double most = 1.02 * 8 * static_cast<double>(half.elements());
+    EXPECT_LE(planFor(GetParam(), "rfft", extents).scratchBytes, most);
+    EXPECT_LE(planFor(GetParam(), "irfft size=" + std::to_string(extents[X]), half.extents, Type::C64).scratchBytes,
+              most);
+  }
 }
 
 TEST_P(TransformPasses, AProductWithASpectrumOfCoordinatesIsNotLeftToTheBake) {
@@ -94,6 +110,8 @@ TEST(GpuTransformPasses, SmallImagesAndShortRowsTakeOneWithoutAChirp) {
   EXPECT_THAT(kernels("fft axes=x", {1, 1, 100000, 59, 1}), testing::ElementsAre(block));
   EXPECT_THAT(kernels("fft axes=x", {1, 1, 100000, 8, 1}), testing::ElementsAre(block));
   EXPECT_THAT(kernels("fft", {1, 1000, 64, 64, 1}), testing::ElementsAre(block, lines));
+  EXPECT_THAT(kernels("fft", {1, 1, 4096, 4096, 1}), testing::ElementsAre(block, lines));
+  EXPECT_THAT(kernels("rfft", {1, 1, 8192, 128, 1}), testing::ElementsAre(block, lines));
   EXPECT_THAT(kernels("fft", {1, 1, 1, 4096, 1}), testing::ElementsAre(lines));
 }
 

@@ -20,7 +20,11 @@ TEST_P(LargePrimes, MatchFftwInButterfliesAndInChirpsOfHalfTheLength) {
       {{"irfft", "y", "backward", 4 * 67}, Dims({130, 9})},
       {{"fft", "x"}, Dims({9, 6 * 17})},
   };
-  if (isThorough()) variants.push_back({{"fft", "y"}, Dims({61 * 19, 9})});
+  if (isThorough()) {
+    variants.insert(variants.end(), {{{"fft", "y"}, Dims({61 * 19, 9})},
+                                     {{"rfft", "x"}, Dims({3, 1889}), F32},
+                                     {{"irfft", "x", "backward", 20443}, Dims({3, 10222})}});
+  }
   Random random;
   for (const FourierVariant& variant : shareOf(variants, packingSolvers, GetParam()))
     EXPECT_TRUE(matchesFftw(drawFourierTrial(variant, GetParam(), random)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace clf {
@@ -62,7 +63,7 @@ std::int64_t bankConflicts(const BlockBox& block, const CellLayout& layout, cons
     for (const Dim dim : {X, Y, Z, Batch}) {
       const std::int64_t count = block[dim] / radices[dim], j = rest % count;
       const std::int64_t index = j / apart[dim] * apart[dim] * radices[dim] + j % apart[dim];
-      cell += index * layout.pitches[dim] + (dim == X && layout.gap > 0 ? index / layout.gap : 0);
+      cell += index * layout.pitches[dim] + (dim == X ? index / layout.span * layout.gap : 0);
       rest /= count;
     }
     most = std::max(most, ++hits[cell % banks]);
@@ -70,8 +71,8 @@ std::int64_t bankConflicts(const BlockBox& block, const CellLayout& layout, cons
   return most;
 }
 
-CellLayout paddedLayout(const BlockBox& block, std::int64_t gap, Dim padded, std::int64_t padding) {
-  CellLayout layout{allOnes, gap, block[X] + (gap > 0 ? block[X] / gap : 0)};
+CellLayout paddedLayout(const BlockBox& block, std::int64_t span, std::int64_t gap, Dim padded, std::int64_t padding) {
+  CellLayout layout{allOnes, span, gap, block[X] + block[X] / span * gap};
   for (const Dim dim : {Y, Z, Batch}) {
     layout.pitches[dim] = layout.cells + (dim == padded ? padding : 0);
     layout.cells = layout.pitches[dim] * block[dim];
@@ -91,10 +92,11 @@ CellLayout chooseLayout(const BlockBox& block, const BlockStage& stage, const Bl
   };
   std::vector<CellLayout> layouts;
   // The kernel adds the cells of a butterfly and of its value, so a gap must not fall within either.
-  for (const std::int64_t gap : {std::int64_t{0}, stage.done[X] == 1 && stage.radices[X] > 1 ? stage.radices[X] : 0}) {
+  const std::int64_t span = stage.done[X] * stage.radices[X];
+  for (const std::int64_t gap : std::set{std::int64_t{0}, gapAfter(stage.radices[X], stage.done[X], banks)}) {
     for (const Dim padded : {Y, Z, Batch}) {
       for (std::int64_t padding = 0; padding < banks; ++padding)
-        layouts.push_back(paddedLayout(block, gap, padded, padding));
+        layouts.push_back(paddedLayout(block, span, gap, padded, padding));
     }
   }
   std::erase_if(layouts, [&](const CellLayout& layout) { return layout.cells > mostCells; });
@@ -105,7 +107,7 @@ CellLayout chooseLayout(const BlockBox& block, const BlockStage& stage, const Bl
 
 std::optional<BlockStages> chooseBlockStages(const Problem& problem, const BlockBox& block, const BlockBox& lengths,
                                              std::int64_t mostCells) {
-  constexpr std::int64_t sectorBytes = 32, bankRowBytes = 128, warp = 32;
+  constexpr std::int64_t sectorBytes = 32, warp = 32;
   const std::int64_t points = volumeOf(lengths), values = volumeOf(block);
   const std::int64_t holdable = std::max(largestSmallFactor(points), mostHeld(problem));
   const std::int64_t wellHeld = problem.setting("block_held", {16, 8, 32});

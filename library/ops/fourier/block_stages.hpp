@@ -15,7 +15,7 @@ using BlockBox = PerDim<std::int64_t>;
 /// Where the values lie between two stages.
 struct CellLayout {
   BlockBox pitches{};
-  std::int64_t gap = 0;  ///< Unless it is 0, a cell stays free after so many along x.
+  std::int64_t span = 1, gap = 0;  ///< Along x, `gap` cells stay free after each `span`.
   std::int64_t cells = 0;
 };
 

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <iterator>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "ops/fourier/block_stages.hpp"
@@ -22,6 +24,7 @@ struct BlockTransform {
   BlockBox lengths{1, 1, 1, 1, 1}, isTransformed{}, halved{};
   double gain = 1;
   std::optional<BinFormula> formula{};
+  bool stepsAlongY = false;  ///< Its length there is the radix of the first step of a longer transform.
 };
 
 /// Nothing if one of them needs what only lines have.
@@ -42,9 +45,11 @@ std::optional<BlockTransform> joined(const Problem& problem, std::span<const Axi
     all.gain *= each.gain;
     if (each.formula) all.formula = each.formula;
   }
-  // The rows of a half spectrum in scratch may be wider than the formula's.
-  const bool isWider = all.formula && all.isTransformed[X] == 0 &&
-                       problem.flow[all.to.node].shape[X] != problem.flow[all.formula->nodes.given].shape[X];
+  // A half spectrum in scratch may be wider than the input, or than the formula's.
+  const Shape& read = problem.flow[all.formula ? all.formula->nodes.given : all.from.node].shape;
+  const bool isWider = std::ranges::any_of(allDims, [&](Dim dim) {
+    return all.isTransformed[dim] == 0 && problem.flow[all.to.node].shape[dim] > read[dim];
+  });
   return isWider ? std::nullopt : std::optional(all);
 }
 
@@ -95,8 +100,8 @@ void addBlockStages(Kernel& kernel, Dataflow& flow, const BlockStages& chosen) {
   for (std::size_t index = 0; index + 1 < stages.size(); ++index) {
     const auto& [radices, done, results] = stages[index];
     const std::string step =
-        fmt::format("STEP({}, {}, {}, {}, {}); ", vectorCode(radices), vectorCode(done),
-                    vectorCode(stages[index + 1].radices), vectorCode(results.pitches), results.gap);
+        fmt::format("STEP({}, {}, {}, {}, {}, {}); ", vectorCode(radices), vectorCode(done),
+                    vectorCode(stages[index + 1].radices), vectorCode(results.pitches), results.span, results.gap);
     forward += step;
     backward.insert(0, step);
     cells = std::max(cells, results.cells);
@@ -115,6 +120,7 @@ Kernel blockKernel(Dataflow& flow, const BlockTransform& transform, const BlockB
   const Node &from = flow[transform.from.node], &to = flow[transform.to.node];
   Shape blocks = to.shape;
   for (const Dim dim : allDims) blocks[dim] = transform.isTransformed[dim] != 0 ? 1 : divideUp(blocks[dim], block[dim]);
+  if (transform.stepsAlongY) blocks[Y] = to.shape[Y] / block[Y];
   Kernel kernel{
       .name = "fourier_block_gpu",
       .reads = {transform.from.node},
@@ -129,7 +135,9 @@ Kernel blockKernel(Dataflow& flow, const BlockTransform& transform, const BlockB
       .fields = {{"blocks", blocks.extents},
                  {"fromSign", transform.from.conjugated ? -1.0 : 1.0},
                  {"gain", std::vector{transform.gain, transform.to.conjugated ? -transform.gain : transform.gain}}},
-      .storesWhereItLoads = from.shape == to.shape && !mayReadInput(flow, transform.formula, transform.from.node)};
+      .storesWhereItLoads = from.shape == to.shape && !transform.stepsAlongY &&
+                            !mayReadInput(flow, transform.formula, transform.from.node)};
+  if (transform.stepsAlongY) kernel.defines.emplace_back("STEPS_ALONG_Y", 1);
   if (transform.formula) {
     kernel.formula = transform.formula->nodes;
     kernel.fields.push_back({"binGain", transform.formula->gain});
@@ -150,7 +158,9 @@ bool tryToAddBlock(Offer& offer, const Problem& problem, const BlockTransform& t
   const std::optional<BlockStages> stages = chooseBlockStages(problem, block, transform.lengths, mostCells);
   if (!stages) return false;
 
-  const Kernel& kernel = offer.kernels.emplace_back(blockKernel(problem.flow, transform, block, *stages));
+  const bool backwards = goesBackwards(offer);
+  Kernel& kernel = offer.kernels.emplace_back(blockKernel(problem.flow, transform, block, *stages));
+  kernel.fields.push_back({"backwards", std::int64_t{backwards ? 1 : 0}});
   const double moving = complexPassCost / (isReal ? 2 : 1),
                computing = (transform.formula ? 2 : 1) * stages->shared.cost;
   // Its groups also overlap less: on an H200, lines of 16384 take 1.25 times as long as short ones.
@@ -161,14 +171,58 @@ bool tryToAddBlock(Offer& offer, const Problem& problem, const BlockTransform& t
   return true;
 }
 
+/// The radices for a first step along the columns, the best first. It pays if they would need large local memory, or
+/// are long and the rows short. The block should leave room for other groups, leave short columns, and keep its group
+/// busy. The sizes are those that suit an H200.
+Factors firstStepRadices(const Problem& problem, std::int64_t width, std::int64_t height) {
+  constexpr std::int64_t shortColumn = 160, longColumn = 512, shortRow = 384;
+  const auto cells = static_cast<std::int64_t>(problem.device.localBytes) / complexBytes(problem);
+  const std::int64_t longestColumn = std::min(cells / 5, gpuLines.longest(problem, true));
+  if (height <= longestColumn && (height < longColumn || width > shortRow)) return {};
+  Factors radices;
+  for (std::int64_t radix = 2; radix <= largestRadix; ++radix) {
+    if (height % radix == 0 && height / radix <= longestColumn) radices.push_back(radix);
+  }
+  std::ranges::stable_sort(radices, {}, [&](std::int64_t radix) {
+    return std::tuple(std::max(radix * width, cells * 2 / 3), std::max(height / radix, shortColumn),
+                      -std::min(radix * width, cells / 4));
+  });
+  return radices;
+}
+
+/// Long columns lie badly on the chip, so the kernel of the rows takes a first step along them, and lines do the rest.
+bool tryToAddFirstStep(Offer& offer, const Problem& problem, const AxisTransform& rows, AxisTransform columns) {
+  if (rows.axis != X || columns.axis != Y || rows.formula || columns.formula ||
+      columns.from.packing != Packing::Complex || problem.flow[columns.from.node].shape[Y] != columns.length ||
+      !hasButterflies(problem, gpuLines, Y, columns.length)) {
+    return false;
+  }
+  columns.from.conjugated = false;
+  for (const std::int64_t radix : firstStepRadices(problem, rows.points, columns.length)) {
+    const AxisTransform step{.axis = Y, .from = columns.from, .to = columns.from, .points = radix};
+    std::optional<BlockTransform> transform = joined(problem, std::array{rows, step});
+    if (!transform) break;
+    transform->stepsAlongY = true;
+    columns.done = radix;
+    if (!tryToAddBlock(offer, problem, *transform)) continue;
+    addTransform(offer, problem, gpuLines, columns);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::size_t addBlockTransform(Offer& offer, const Problem& problem, std::span<const AxisTransform> transforms) {
-  for (std::size_t count = transforms.size(); count > (gainsAlone(problem, transforms.front()) ? 0 : 1); --count) {
+  const auto tryToJoin = [&](std::size_t count) {
     const std::optional<BlockTransform> transform = joined(problem, transforms.first(count));
-    if (transform && tryToAddBlock(offer, problem, *transform)) return count;
+    return transform && tryToAddBlock(offer, problem, *transform);
+  };
+  for (std::size_t count = transforms.size(); count > 1; --count) {
+    if (tryToJoin(count)) return count;
   }
-  return 0;
+  if (transforms.size() > 1 && tryToAddFirstStep(offer, problem, transforms[0], transforms[1])) return 2;
+  return gainsAlone(problem, transforms.front()) && tryToJoin(1) ? 1 : 0;
 }
 
 }  // namespace clf

@@ -7,8 +7,8 @@
 
 namespace clf {
 
-/// Appends a kernel for as many of the first transforms as fit on the chip together, and returns their number. That is
-/// 0 where lines do as well.
+/// Appends the kernels for as many of the first transforms as fit on the chip together, and returns their number. That
+/// is 0 where lines do as well.
 [[nodiscard]] std::size_t addBlockTransform(Offer& offer, const Problem& problem,
                                             std::span<const AxisTransform> transforms);
 

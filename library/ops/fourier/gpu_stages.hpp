@@ -14,6 +14,9 @@ namespace clf {
 /// Reading and writing a c64 value.
 inline constexpr double complexPassCost = 2.3 * passCost;
 
+/// The banks of local memory, side by side.
+inline constexpr std::int64_t bankRowBytes = 128;
+
 [[nodiscard]] inline std::int64_t complexBytes(const Problem& problem) {
   return static_cast<std::int64_t>(traits(problem.flow.workingComplex()).bytes);
 }
@@ -24,6 +27,11 @@ inline constexpr double complexPassCost = 2.3 * passCost;
 [[nodiscard]] inline std::int64_t mostGroupItems(const Problem& problem) {
   return std::min<std::int64_t>(512, static_cast<std::int64_t>(problem.device.maxGroupSize));
 }
+
+/// In a stage, neighbours write runs of `done` cells of local memory, which lie `radix` runs apart. With this gap after
+/// each `radix` runs, a run goes on in the bank where the one before it ended. For runs of one cell any odd step does
+/// as well.
+[[nodiscard]] std::int64_t gapAfter(std::int64_t radix, std::int64_t done, std::int64_t banks);
 
 /// How some work-items share the stages of a transform.
 struct SharedStages {

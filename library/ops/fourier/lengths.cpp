@@ -53,11 +53,12 @@ std::vector<Factors> factorisations(std::int64_t length, std::int64_t count, std
   return found;
 }
 
+std::int64_t nextDoubling(std::int64_t odd, std::int64_t least) {
+  return odd * static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(divideUp(least, odd))));
+}
+
 std::int64_t nextQuickLength(std::int64_t least) {
-  const auto from = [&](std::int64_t odd) {
-    return odd * static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(divideUp(least, odd))));
-  };
-  return std::min({from(1), from(3), from(5)});
+  return std::min({nextDoubling(1, least), nextDoubling(3, least), nextDoubling(5, least)});
 }
 
 }  // namespace clf

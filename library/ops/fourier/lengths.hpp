@@ -30,6 +30,9 @@ inline constexpr std::int64_t largestPrimeRadix = 61;
 /// Every way to write a length as `count` falling factors from 2 to `longest`.
 [[nodiscard]] std::vector<Factors> factorisations(std::int64_t length, std::int64_t count, std::int64_t longest);
 
+/// The first product of `odd` and a power of two from `least` on.
+[[nodiscard]] std::int64_t nextDoubling(std::int64_t odd, std::int64_t least);
+
 /// The first length from `least` on that is quick to transform: a power of two, or three or five times one.
 [[nodiscard]] std::int64_t nextQuickLength(std::int64_t least);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 #include "ops/fourier/lengths.hpp"
@@ -14,8 +15,9 @@ namespace {
 
 /// The passes' radices in order. On a round trip the last one also begins the inverse, which has them in reverse.
 Factors passRadices(const Problem& problem, const LineSchedule& schedule, const AxisTransform& transform) {
-  if (fitsOneKernel(problem, schedule, transform.axis, transform.length)) return {transform.length};
-  Factors radices = evenFactors(transform.length, schedule.longest(problem, true));
+  const std::int64_t left = transform.length / transform.done;
+  if (fitsOneKernel(problem, schedule, transform.axis, left)) return {left};
+  Factors radices = evenFactors(left, schedule.longest(problem, true));
   for (std::size_t forward = radices.size() - 1; transform.isRoundTrip() && forward > 0; --forward)
     radices.push_back(radices[forward - 1]);
   return radices;
@@ -54,7 +56,8 @@ void describeInput(Kernel& kernel, const Dataflow& flow, const LinePass& pass) {
   if (pass.from.cosine) count = pass.from.cosine->type == 3 ? pass.points / 2 + 1 : pass.points;
   if (pass.from.chirped) count = std::min(count, pass.points);
   if (pass.from.packing == Packing::Hermitian) count = std::min(count, pass.points / 2 + 1);
-  const bool runsOut = (pass.segments - 1) * pass.from.step + span(pass, pass.from) > count;
+  const bool runsOut =
+      (pass.segments - 1) * pass.from.step + span(pass, pass.from) > count && !(pass.isFolded && pass.done > 1);
   kernel.defines.insert(kernel.defines.end(), {{"FROM", packingCode(pass.from.packing)},
                                                {"RUNS_OUT", runsOut || pass.from.packing == Packing::Hermitian ? 1 : 0},
                                                {"CHIRP_IN", pass.from.chirped ? 1 : 0}});
@@ -119,24 +122,57 @@ bool storesWhereItLoads(const Dataflow& flow, const LinePass& pass) {
          to.primitive.is<Temporary>() && pass.to.packing == Packing::Complex && !pass.to.cosine;
 }
 
+/// Whether the input is scratch that holds just the transform's values.
+bool canOverwriteInput(const Dataflow& flow, const AxisTransform& transform) {
+  const Node& input = flow[transform.from.node];
+  return transform.segments == 1 && transform.done == 1 && transform.from.packing == Packing::Complex &&
+         !transform.from.cosine && input.primitive.is<Temporary>() && input.shape[transform.axis] == transform.length;
+}
+
+/// Whether it is the step on the complex side of a folded transform.
+bool takesColumns(const LinePass& pass) { return pass.isFolded && pass.beginsInPlace == (pass.done == 1); }
+
+/// Along another axis, an array in scratch may be longer than the one on the other side.
+Shape countLines(const Dataflow& flow, const LinePass& pass) {
+  Shape lines = flow[pass.to.node].shape;
+  for (const Dim dim : allDims) lines[dim] = std::min(lines[dim], flow[pass.from.node].shape[dim]);
+  const std::int64_t stride = pass.length / pass.radix;
+  lines[pass.axis] = takesColumns(pass) ? stride / 2 + 1 : pass.segments * stride;
+  return lines;
+}
+
+/// Granlund and Montgomery's division by a product. Counts from 2^30 on have long indices, which are truly divided.
+void describeLines(Kernel& kernel, const Shape& lines) {
+  PerDim<std::int64_t> inverses{}, shifts{};
+  for (const Dim dim : allDims) {
+    const auto count = static_cast<std::uint64_t>(std::min<std::int64_t>(lines[dim], 1 << 30));
+    shifts[dim] = static_cast<std::int64_t>(std::bit_width(count - 1));
+    inverses[dim] = divideUp(std::int64_t{1} << (31 + shifts[dim]), static_cast<std::int64_t>(count));
+  }
+  kernel.fields.insert(
+      kernel.fields.end(),
+      {{"lines", lines.elements()}, {"lineCounts", lines.extents}, {"inverses", inverses}, {"shifts", shifts}});
+}
+
 Kernel lineKernel(Dataflow& flow, const LineSchedule& schedule, const LinePass& pass) {
   Kernel kernel{.name = schedule.kernel, .reads = {pass.from.node}, .result = pass.to.node};
-  PerDim<std::int64_t> lineCounts = flow[pass.to.node].shape.extents;
-  lineCounts[pass.axis] = pass.segments * (pass.length / pass.radix);
   const bool packsWithChirp = pass.from.chirped && isPacked(pass.from);
   const std::int64_t points = packsWithChirp ? pass.points / 2 : pass.points;
   kernel.defines = {{"AXIS", pass.axis},
                     {"WHOLE", pass.radix == pass.length ? 1 : 0},
                     {"PACKED_VALUES", packsWithChirp ? std::to_string(points) : "RADIX"}};
-  kernel.fields = {{"lines", pass.lines},
-                   {"lineCounts", lineCounts},
-                   {"length", pass.length},
+  kernel.fields = {{"length", pass.length},
                    {"done", pass.done},
                    {"stride", pass.length / pass.radix},
                    {"points", points},
                    {"fineBits", fineBits(pass.length)}};
   kernel.storesWhereItLoads = storesWhereItLoads(flow, pass);
   if (pass.beginsInPlace) kernel.defines.emplace_back(pass.done == 1 ? "STORES_IN_PLACE" : "LOADS_IN_ORDER", 1);
+  if (pass.isFolded) {
+    kernel.defines.emplace_back("FOLD", fmt::format("{}_{}", pass.beginsInPlace ? "INVERSE" : "FORWARD",
+                                                    takesColumns(pass) ? "COLUMNS" : "ROWS"));
+  }
+  describeLines(kernel, pass.lines);
   describeInput(kernel, flow, pass);
   describeOutput(kernel, flow, pass);
   describeCosines(kernel, flow, pass);
@@ -194,22 +230,34 @@ void addNamedRead(Kernel& kernel, std::string_view name, NodeId node) {
   kernel.reads.push_back(node);
 }
 
+std::int64_t foldedExtent(const Problem& problem, const LineSchedule& schedule, const AxisTransform& transform) {
+  const bool isHalved = transform.from.packing == Packing::Hermitian ||
+                        (transform.from.packing == Packing::Real && transform.to.step == transform.length / 2 + 1);
+  if (!isHalved || transform.isRoundTrip() || !hasButterflies(problem, schedule, transform.axis, transform.length))
+    return 0;
+  const Factors radices = passRadices(problem, schedule, transform);
+  return radices.size() == 2 ? alignedPitch(problem, transform.axis, transform.length / 2 + radices.front()) : 0;
+}
+
 void addTransform(Offer& offer, const Problem& problem, const LineSchedule& schedule, const AxisTransform& transform) {
   Dataflow& flow = problem.flow;
-  Shape between = flow[transform.to.node].shape;
-  between[transform.axis] = transform.segments * transform.length;
   const Factors radices = passRadices(problem, schedule, transform);
+  const std::int64_t folded = foldedExtent(problem, schedule, transform);
+  const bool across = liesAcross(problem.shape(), transform.axis);
   // One of two steps must move its lines. If that is the second, the result needs no further array of scratch.
-  const bool beginsInPlace =
-      radices.size() == 2 && transform.to.node == problem.id && transform.segments == 1 &&
-      transform.from.packing == Packing::Complex && liesAcross(problem.shape(), transform.axis) &&
-      flow[transform.from.node].primitive.is<Temporary>() && flow[transform.from.node].shape == between;
+  const bool keepsScratch =
+      radices.size() == 2 && transform.to.node == problem.id && across && canOverwriteInput(flow, transform);
+  Shape between = flow[keepsScratch ? transform.from.node : transform.to.node].shape;
+  between[transform.axis] = folded > 0 ? folded : transform.segments * transform.length;
   LineEnd from = transform.from;
-  std::int64_t done = 1;
+  std::int64_t done = transform.done;
   for (std::size_t index = 0; index < radices.size(); ++index) {
-    LinePass pass{transform, radices[index], done, between.elements() / radices[index]};
+    LinePass pass{transform, radices[index]};
+    pass.done = done;
     pass.from = from;
-    pass.beginsInPlace = beginsInPlace;
+    pass.isFolded = folded > 0;
+    pass.beginsInPlace = keepsScratch || (pass.isFolded && transform.from.packing == Packing::Hermitian);
+    pass.backwards = goesBackwards(offer);
     if (index > 0) pass.drops.reset();
     if (index != radices.size() / 2) {
       pass.product.reset();
@@ -222,11 +270,12 @@ void addTransform(Offer& offer, const Problem& problem, const LineSchedule& sche
       pass.corrects.reset();
     }
     done = pass.isRoundTrip() ? pass.radix : done * pass.radix;
-    pass.loadsAcross = liesAcross(problem.shape(), pass.axis) || pass.radix < pass.length;
-    pass.storesAcross = liesAcross(problem.shape(), pass.axis) || done > pass.radix;
+    pass.lines = countLines(flow, pass);
+    pass.loadsAcross = across || (pass.radix < pass.length && !(pass.beginsInPlace && index == 1));
+    pass.storesAcross = across || done > pass.radix || pass.beginsInPlace;
 
     Kernel kernel = lineKernel(flow, schedule, pass);
-    offer.cost += schedule.complete(kernel, problem, pass) * static_cast<double>(between.elements()) /
+    offer.cost += schedule.complete(kernel, problem, pass) * static_cast<double>(pass.lines.elements() * pass.radix) /
                   static_cast<double>(problem.shape().elements());
     offer.kernels.push_back(std::move(kernel));
   }

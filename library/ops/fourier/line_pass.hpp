@@ -62,12 +62,14 @@ struct AxisTransform {
   Dim axis = X;
   std::int64_t length = 1;  ///< A smooth number of complex values.
   std::int64_t segments = 1;
-  LineEnd from{}, to{};  ///< Past its end, the input is 0.
+  std::int64_t done = 1;  ///< The product of the radices of the steps that earlier kernels have taken.
+  LineEnd from{}, to{};   ///< Past its end, the input is 0.
   std::optional<Product> product{};
   std::optional<BinFormula> formula{};
-  std::int64_t points = 0;  ///< The length that a chirp or a Hermitian packing belongs to.
-  std::int64_t reals = 0;   ///< The length of a cosine transform.
-  std::int64_t skip = 0;    ///< The element of a segment's result that the output begins with, round the circle.
+  std::int64_t points = 0;               ///< The length that a chirp or a Hermitian packing belongs to.
+  std::int64_t inputs = 0, outputs = 0;  ///< With a chirp, the first values that may not be 0, and that are needed.
+  std::int64_t reals = 0;                ///< The length of a cosine transform.
+  std::int64_t skip = 0;  ///< The element of a segment's result that the output begins with, round the circle.
   double gain = 1;
   /// The first kernel takes outliers as 0 and sets their flag. The last reads that, and applies their corrections.
   std::optional<OutlierArrays> drops{}, corrects{};
@@ -78,12 +80,13 @@ struct AxisTransform {
 /// One kernel's share of a transform: a step of Stockham's algorithm, whose radix is the length of a line.
 struct LinePass : AxisTransform {
   std::int64_t radix = 1;
-  std::int64_t done = 1;   ///< The product of the earlier passes' radices.
-  std::int64_t lines = 1;  ///< In the whole array.
+  Shape lines{};  ///< How many there are along each axis.
   /// Whether neighbours in memory belong to different lines.
   bool loadsAcross = false, storesAcross = false;
   /// It is one of two steps, of which the first leaves each line where it was.
   bool beginsInPlace = false;
+  bool isFolded = false;  ///< It is one of the two steps of kernels/fourier/fourier_folds.cl.
+  bool backwards = false;
 };
 
 /// How one kind of device transforms lines.
@@ -97,6 +100,9 @@ struct LineSchedule {
   /// A length with a larger prime factor goes through Bluestein's algorithm.
   std::int64_t (*largestPrime)(const Problem& problem, std::int64_t length,
                                bool across) = [](const Problem&, std::int64_t, bool) { return largestCommonPrime; };
+  /// The quickest length for the convolution of that algorithm, from `least` to `nextQuickLength(least)`.
+  std::int64_t (*chirpPeriod)(const Problem& problem, std::int64_t least, bool across) =
+      [](const Problem&, std::int64_t least, bool) { return nextQuickLength(least); };
 };
 
 extern const LineSchedule generalLines, gpuLines, cpuLines;
@@ -118,6 +124,15 @@ extern const LineSchedule generalLines, gpuLines, cpuLines;
 
 /// A half spectrum has one element past a round number. In scratch, unused ones after it keep the columns aligned.
 [[nodiscard]] std::int64_t alignedPitch(const Problem& problem, Dim axis, std::int64_t elements);
+
+/// The elements that a real transform of two steps needs between them, in which it also has its half spectrum if that
+/// lies in so long an array. It is 0 for any other transform.
+[[nodiscard]] std::int64_t foldedExtent(const Problem& problem, const LineSchedule& schedule,
+                                        const AxisTransform& transform);
+
+/// On a GPU every other kernel takes its work from the end, and so begins with what the one before has left in the
+/// cache.
+[[nodiscard]] inline bool goesBackwards(const Offer& earlier) { return earlier.kernels.size() % 2 == 1; }
 
 /// Appends the transform's kernels, and adds their cost for each element of the problem.
 void addTransform(Offer& offer, const Problem& problem, const LineSchedule& schedule, const AxisTransform& transform);

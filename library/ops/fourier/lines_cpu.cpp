@@ -45,7 +45,7 @@ std::int64_t mostBatches(const Problem& problem, const LinePass& pass) {
 double completeCpuLines(Kernel& kernel, const Problem& problem, const LinePass& pass) {
   const std::int64_t most = mostBatches(problem, pass);
   const std::int64_t batches =
-      std::clamp<std::int64_t>(pass.lines / (2 * computeUnits(problem) * vectorLanes(problem)), 1, most);
+      std::clamp<std::int64_t>(pass.lines.elements() / (2 * computeUnits(problem) * vectorLanes(problem)), 1, most);
   kernel.fields.push_back({"batches", batches});
   const Factors radices = cpuRadices(pass.radix);
   addStages(kernel, problem.flow, pass, radices);
@@ -55,7 +55,7 @@ double completeCpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
                                                {"PAIR_LANES", 2 * vectorLanes(problem)},
                                                {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
                                                {"STORES_ACROSS", pass.storesAcross ? 1 : 0}});
-  kernel.groups = divideUp(pass.lines, batches * vectorLanes(problem));
+  kernel.groups = divideUp(pass.lines.elements(), batches * vectorLanes(problem));
   kernel.longIndex = true;
   return 2 * passCost + (pass.isRoundTrip() ? 12 : 6) * std::log2(pass.radix);
 }

@@ -12,7 +12,7 @@ double completeGeneralLines(Kernel& kernel, const Problem& problem, const LinePa
                         {{"RADIX", std::string("io->args->radix")}, {"LONGEST", longestGeneralLine}});
   kernel.fields.push_back({"radix", pass.radix});
   addNamedRead(kernel, "LOAD_ROOT", rootTable(problem.flow, pass.radix, pass.radix));
-  setItemGrid(kernel, problem.device, pass.lines);
+  setItemGrid(kernel, problem.device, pass.lines.elements());
   return 8 * passCost + 4 * loadedTermCost * static_cast<double>(pass.isRoundTrip() ? 2 * pass.radix : pass.radix);
 }
 

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
 #include "ops/fourier/fourier.hpp"
 #include "ops/fourier/gpu_stages.hpp"
+#include "ops/fourier/line_cells.hpp"
 #include "ops/fourier/round_trip.hpp"
 #include "ops/fourier/stages.hpp"
 
@@ -69,37 +71,47 @@ LineRoom roomFor(const Problem& problem, const LinePass& pass) {
     if (2 * pass.radix <= longestFitting(problem, wide.lines, wide.localBytes))
       return {2 * wide.lines, wide.localBytes};
   }
-  return roomFor(problem, pass.radix, pass.loadsAcross);
-}
-
-/// The values of one line in local memory. A first stage of even radix, forward or inverse, leaves gaps between them.
-std::int64_t linePitch(const LinePass& pass, const Factors& radices, std::int64_t lines, std::int64_t banks) {
-  const auto gaps = [&](std::int64_t radix) { return radix % 2 == 0 ? pass.radix / radix : 0; };
-  const std::int64_t offset = banks / std::min(lines, banks);
-  const std::int64_t gapped =
-      pass.radix + std::max(gaps(radices.front()), pass.isRoundTrip() ? gaps(radices.back()) : 0) + 1;
-  return roundUp(gapped - offset, 2 * offset) + offset;
+  return roomFor(problem, pass.radix, pass.loadsAcross || pass.storesAcross);
 }
 
 std::vector<Trait> traitsOfPass(const LinePass& pass) {
   return {{"pass_length", pass.radix},
-          {"pass_across", pass.loadsAcross ? 1 : 0},
+          {"pass_across", pass.loadsAcross || pass.storesAcross ? 1 : 0},
           {"pass_product", pass.isRoundTrip() ? 1 : 0}};
+}
+
+/// How many work-items in a row store neighbouring elements, up to those that fill a line of the cache.
+double storedRun(const LinePass& pass, const SharedStages& stages) {
+  constexpr std::int64_t fullRun = 16;
+  const std::int64_t butterflies = pass.radix / (pass.isRoundTrip() ? stages.radices.front() : stages.radices.back());
+  return static_cast<double>(pass.storesAcross ? fullRun : std::min({stages.items, butterflies, fullRun}));
+}
+
+/// Ranks the stages of a pass. Short runs store parts of sectors, each work-item must find its line, and more registers
+/// or more work-items leave room for fewer groups. The weights suit some 300 schedules that were timed on an H200.
+double weightedCost(const LinePass& pass, const SharedStages& stages, std::int64_t wellHeld) {
+  constexpr double runCost = 450, itemCost = 128, crowdingItems = 1024;
+  const double crowding = std::sqrt(static_cast<double>(std::max(stages.held, wellHeld)));
+  const double computing = (pass.isRoundTrip() ? 2 : 1) * stages.cost;
+  if (pass.storesAcross) return computing * crowding;
+  return (computing + runCost / storedRun(pass, stages) + itemCost / std::min(static_cast<double>(stages.held), 8.0)) *
+         crowding * (1 + static_cast<double>(stages.items) / crowdingItems);
+}
+
+std::int64_t wellHeld(const Problem& problem, const LinePass& pass) {
+  return problem.setting("held", {16, 8, 32}, traitsOfPass(pass));
 }
 
 /// The cheapest stages for at most `mostItems` that have the local memory and the registers.
 SharedStages chooseStages(const Problem& problem, const LinePass& pass, std::int64_t mostItems,
                           std::size_t localBytes) {
-  // Fewer than these would not fill a sector along a line.
-  const std::int64_t leastItems = pass.loadsAcross && pass.storesAcross ? 1 : 4;
-  const std::int64_t wellHeld = problem.setting("held", {16, 8, 32}, traitsOfPass(pass));
+  const std::int64_t held = wellHeld(problem, pass);
   const std::int64_t prime = largestSmallFactor(pass.radix), holdable = std::max(prime, mostHeld(problem));
   const auto demerit = [&](const SharedStages& stages) {
     const std::int64_t leastBytes =
-        linePitch(pass, stages.radices, 1, 256 / complexBytes(problem)) * complexBytes(problem) / 2;
+        layOutCells(pass, stages, 1, complexBytes(problem) / 2).pitch * complexBytes(problem) / 2;
     return std::tuple(std::cmp_greater(leastBytes, localBytes), stages.items > mostItems, stages.held > holdable,
-                      stages.items < leastItems && pass.radix >= 16,
-                      stages.cost * static_cast<double>(std::max(stages.held, wellHeld)));
+                      weightedCost(pass, stages, held));
   };
   const auto fewest = std::ssize(evenFactors(pass.radix, holdable));
   SharedStages best = shareStages(evenFactors(pass.radix, std::max<std::int64_t>(16, prime)), pass.radix,
@@ -129,6 +141,42 @@ std::int64_t largestGpuPrime(const Problem& problem, std::int64_t length, bool a
   return std::max(most, largestCommonPrime);
 }
 
+std::int64_t gpuChirpPeriod(const Problem& problem, std::int64_t least, bool across) {
+  const std::int64_t most = nextQuickLength(least), longest = longestGpuLine(problem, across);
+  // Several passes take the time of their bytes.
+  const auto cost = [&](std::int64_t period) {
+    if (least > longest) return static_cast<double>(period);
+    LinePass pass{{.product = Product{}}, period};
+    pass.loadsAcross = pass.storesAcross = across;
+    const LineRoom room = roomFor(problem, pass);
+    const SharedStages stages =
+        chooseStages(problem, pass, std::max<std::int64_t>(1, mostGroupItems(problem) / room.lines), room.localBytes);
+    return weightedCost(pass, stages, wellHeld(problem, pass)) * static_cast<double>(period);
+  };
+  Factors periods;
+  for (const std::int64_t odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 45}) {
+    const std::int64_t period = nextDoubling(odd, least);
+    if (period <= most && (period <= longest || least > longest)) periods.push_back(period);
+  }
+  return periods.empty() ? most : std::ranges::min(periods, {}, cost);
+}
+
+/// Of a butterfly at one end of a pass, the values that reach the first `count` of a chirp's period.
+std::int64_t liveValues(const LinePass& pass, const LineEnd& end, std::int64_t count, std::int64_t radix) {
+  return end.chirped ? divideUp(count * radix, pass.length) : radix;
+}
+
+/// How many times as long as a copy the pass takes to move its values, as on an H200.
+double movingFactor(const Problem& problem, const LinePass& pass, const SharedStages& stages, std::int64_t lines) {
+  if (!pass.loadsAcross) return pass.radix > 2 ? std::clamp(6 / storedRun(pass, stages), 1.0, 2.0) : 1;
+  const std::int64_t bytes = lines * complexBytes(problem);
+  if (roomFor(problem, pass).localBytes > problem.device.localBytes)
+    return std::max(1.6, 64 / static_cast<double>(bytes));
+  // Few long lines side by side, which fare worse where they straddle sectors.
+  if (pass.radix < 512) return 1;
+  return pass.lines[X] * pass.lines[Channel] * complexBytes(problem) % 32 == 0 ? 1.1 : 1.4;
+}
+
 double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& pass) {
   const LineRoom room = roomFor(problem, pass);
   const std::int64_t least = std::min(room.lines, mostGroupItems(problem));
@@ -137,12 +185,13 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
       std::min(problem.setting("line_items", {128, 64, 256, 512}, traitsOfPass(pass)), mostGroupItems(problem));
   const auto localBytes = static_cast<std::int64_t>(room.localBytes);
   const auto bytesFor = [&](std::int64_t lines, std::int64_t each) {
-    return lines * each * linePitch(pass, stages.radices, lines, 128 / each);
+    return lines * each * layOutCells(pass, stages, lines, each).pitch;
   };
   std::int64_t lines = least;
   while (2 * lines * stages.items <= preferred) lines *= 2;
   while (lines > 1 && bytesFor(lines, complexBytes(problem) / 2) > localBytes) lines /= 2;
   const bool splits = bytesFor(lines, complexBytes(problem)) > localBytes;
+  const LineCells cells = layOutCells(pass, stages, lines, complexBytes(problem) / (splits ? 2 : 1));
   const bool oneStage = stages.radices.size() == 1;
 
   addStages(kernel, problem.flow, pass, stages.radices);
@@ -153,7 +202,11 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
        {"HELD", stages.held},
        {"FIRST_RADIX", stages.radices.front()},
        {"LAST_RADIX", stages.radices.back()},
-       {"PITCH", linePitch(pass, stages.radices, lines, (splits ? 256 : 128) / complexBytes(problem))},
+       {"LIVE_INPUTS", liveValues(pass, pass.from, pass.inputs, stages.radices.front())},
+       {"LIVE_OUTPUTS",
+        liveValues(pass, pass.to, pass.outputs, pass.isRoundTrip() ? stages.radices.front() : stages.radices.back())},
+       {"PITCH", cells.pitch},
+       {"GAP(radix, done)", cells.gaps},
        {"SPLITS", splits ? 1 : 0},
        {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
        {"STORES_ACROSS", (oneStage ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
@@ -161,16 +214,16 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
     const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
     kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));
   }
+  kernel.fields.push_back({"backwards", std::int64_t{pass.backwards ? 1 : 0}});
   kernel.groupSize = lines * stages.items;
-  kernel.groups = divideUp(pass.lines, lines);
-  // Work-items that each have a short row to themselves fill a sector in several turns.
-  const bool isScattered = !pass.loadsAcross && oneStage && pass.radix > 2;
-  return std::max((isScattered ? 2 : 1) * complexPassCost, (pass.isRoundTrip() ? 2 : 1) * stages.cost) *
+  kernel.groups = divideUp(pass.lines.elements(), lines);
+  return std::max(movingFactor(problem, pass, stages, lines) * complexPassCost,
+                  (pass.isRoundTrip() ? 2 : 1) * stages.cost) *
          static_cast<double>(complexBytes(problem)) / 8;
 }
 
 }  // namespace
 
-const LineSchedule gpuLines{"fourier_gpu", longestGpuLine, completeGpuLines, true, largestGpuPrime};
+const LineSchedule gpuLines{"fourier_gpu", longestGpuLine, completeGpuLines, true, largestGpuPrime, gpuChirpPeriod};
 
 }  // namespace clf

@@ -94,13 +94,15 @@ NodeId chirpTable(Dataflow& flow, std::int64_t length) {
                       [&](std::int64_t index) { return chirp(index, length); });
 }
 
-NodeId chirpFilterTable(Dataflow& flow, std::int64_t length, std::int64_t period, Dim axis) {
+NodeId chirpFilterTable(Dataflow& flow, std::int64_t length, std::int64_t inputs, std::int64_t outputs,
+                        std::int64_t period, Dim axis) {
   const auto entry = [&](std::int64_t index) {
-    const std::int64_t distance = std::min(index, period - index);
-    return distance < length ? std::conj(chirp(distance, length)) : Root{};
+    if (index < outputs) return std::conj(chirp(index, length));
+    return period - index < inputs ? std::conj(chirp(period - index, length)) : Root{};
   };
-  return complexTable(flow, fmt::format("chirp filter of {} in {} along {}", length, period, dimName(axis)), period,
-                      entry, axis);
+  return complexTable(
+      flow, fmt::format("chirp filter of {}, {} to {} in {} along {}", length, inputs, outputs, period, dimName(axis)),
+      period, entry, axis);
 }
 
 }  // namespace clf

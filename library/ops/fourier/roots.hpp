@@ -35,7 +35,9 @@ using Root = std::complex<double>;
 /// Bluestein's `exp(-pi i j^2 / length)`, for `j` below `length`.
 [[nodiscard]] NodeId chirpTable(Dataflow& flow, std::int64_t length);
 
-/// The conjugate of that chirp, for `j` on both sides of 0, round a circle of `period` elements along `axis`.
-[[nodiscard]] NodeId chirpFilterTable(Dataflow& flow, std::int64_t length, std::int64_t period, Dim axis);
+/// The conjugate of that chirp, for `j` from `1 - inputs` to `outputs - 1`, round a circle of `period` elements along
+/// `axis`.
+[[nodiscard]] NodeId chirpFilterTable(Dataflow& flow, std::int64_t length, std::int64_t inputs, std::int64_t outputs,
+                                      std::int64_t period, Dim axis);
 
 }  // namespace clf

@@ -17,12 +17,15 @@
 namespace clf {
 namespace {
 
-std::int64_t chirpPeriod(std::int64_t length) { return nextQuickLength(2 * length - 1); }
-
 /// Bluestein's algorithm: between two products with a chirp, a transform is a convolution, which may be longer.
-void convolveWithChirp(Dataflow& flow, AxisTransform& transform) {
-  const std::int64_t period = chirpPeriod(transform.length);
-  const NodeId filter = chirpFilterTable(flow, transform.length, period, transform.axis);
+void convolveWithChirp(const Problem& problem, const LineSchedule& schedule, AxisTransform& transform) {
+  Dataflow& flow = problem.flow;
+  const std::int64_t length = transform.length;
+  transform.inputs = transform.from.packing == Packing::Hermitian ? length / 2 + 1 : length;
+  transform.outputs = transform.to.packing == Packing::Complex ? std::min(length, transform.to.step) : length;
+  const std::int64_t period = schedule.chirpPeriod(problem, transform.inputs + transform.outputs - 1,
+                                                   liesAcross(problem.shape(), transform.axis));
+  const NodeId filter = chirpFilterTable(flow, length, transform.inputs, transform.outputs, period, transform.axis);
   const NodeId spectrum = flow.shared(fmt::format("spectrum of {}", filter), [&] {
     Fourier fourier{.gain = 1 / static_cast<double>(period)};
     fourier.lengths[transform.axis] = period;
@@ -38,7 +41,7 @@ void convolveWithChirp(Dataflow& flow, AxisTransform& transform) {
 void packRealAxis(const Problem& problem, const LineSchedule& schedule, AxisTransform& transform, bool inverse) {
   const bool packsForChirp = schedule.packsReals && transform.points % 2 == 0 &&
                              !hasButterflies(problem, schedule, transform.axis, transform.points) &&
-                             fitsOneKernel(problem, schedule, transform.axis, chirpPeriod(transform.points / 2));
+                             fitsOneKernel(problem, schedule, transform.axis, nextQuickLength(transform.points - 1));
   const bool packs = packsForChirp || packsNeighbours(problem, schedule, transform.axis, transform.points);
   if (packs) transform.length /= 2;
   if (inverse) {
@@ -122,8 +125,9 @@ std::vector<AxisTransform> roundTrip(const Problem& problem, const LineSchedule&
   return all;
 }
 
-/// Each reads what the one before has left in scratch.
-std::vector<AxisTransform> chained(const Problem& problem, NodeId input, std::vector<AxisTransform> transforms) {
+/// Each reads what the one before has left in scratch, which has at least these extents.
+std::vector<AxisTransform> chained(const Problem& problem, NodeId input, std::vector<AxisTransform> transforms,
+                                   const PerDim<std::int64_t>& least = {}) {
   Dataflow& flow = problem.flow;
   const bool endsAlongX = transforms.back().axis == X;
   transforms.back().to.node = problem.id;
@@ -133,6 +137,7 @@ std::vector<AxisTransform> chained(const Problem& problem, NodeId input, std::ve
     Shape shape = flow[input].shape;
     const std::int64_t extent = transform.to.cosine ? transform.reals : transform.to.step;
     shape[transform.axis] = endsAlongX ? alignedPitch(problem, transform.axis, extent) : extent;
+    for (const Dim dim : allDims) shape[dim] = std::max(shape[dim], least[dim]);
     input = transform.to.node =
         addTemporary(problem, transform.to.cosine ? flow.working() : flow.workingComplex(), shape);
   }
@@ -152,6 +157,20 @@ std::vector<Dim> axesWithWork(const Problem& problem) {
   return axes.empty() ? std::vector{fourier.fastestAxis()} : axes;
 }
 
+/// An axis of two steps would need a second array of scratch anywhere but first or last. A halved axis keeps its place.
+void moveLongAxesToEnds(const Problem& problem, const LineSchedule& schedule, std::vector<Dim>& axes) {
+  const auto& fourier = problem.as<Fourier>();
+  const auto staysAtEnd = [&](Dim axis) {
+    return (fourier.realToComplex && axis == fourier.fastestAxis()) ||
+           (hasButterflies(problem, schedule, axis, fourier.lengths[axis]) &&
+            !fitsOneKernel(problem, schedule, axis, fourier.lengths[axis]));
+  };
+  for (std::size_t middle = 1; middle + 1 < axes.size(); ++middle) {
+    Dim& end = staysAtEnd(axes.back()) ? axes.front() : axes.back();
+    if (staysAtEnd(axes[middle]) && !staysAtEnd(end)) std::swap(axes[middle], end);
+  }
+}
+
 std::vector<AxisTransform> allTransforms(const Problem& problem, const LineSchedule& schedule) {
   const auto& fourier = problem.as<Fourier>();
   std::vector<Dim> axes = axesWithWork(problem);
@@ -160,11 +179,17 @@ std::vector<AxisTransform> allTransforms(const Problem& problem, const LineSched
     if (!transforms.empty()) return chained(problem, problem.flow[*forward].operands.front(), transforms);
   }
   if (fourier.realToComplex && fourier.inverse) std::ranges::reverse(axes);
-  return chained(problem, problem.node().operands.front(), transformsOf(problem, schedule, problem.id, axes));
+  moveLongAxesToEnds(problem, schedule, axes);
+  const std::vector<AxisTransform> transforms = transformsOf(problem, schedule, problem.id, axes);
+  PerDim<std::int64_t> folded{};
+  for (const AxisTransform& each : transforms)
+    folded[each.axis] = fourier.cosine ? 0 : foldedExtent(problem, schedule, each);
+  return chained(problem, problem.node().operands.front(), transforms, folded);
 }
 
 void addLines(Offer& offer, const Problem& problem, const LineSchedule& schedule, AxisTransform transform) {
-  if (!hasButterflies(problem, schedule, transform.axis, transform.length)) convolveWithChirp(problem.flow, transform);
+  if (!hasButterflies(problem, schedule, transform.axis, transform.length))
+    convolveWithChirp(problem, schedule, transform);
   addTransform(offer, problem, schedule, transform);
 }
 
