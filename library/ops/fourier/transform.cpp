@@ -182,8 +182,11 @@ std::vector<AxisTransform> allTransforms(const Problem& problem, const LineSched
   moveLongAxesToEnds(problem, schedule, axes);
   const std::vector<AxisTransform> transforms = transformsOf(problem, schedule, problem.id, axes);
   PerDim<std::int64_t> folded{};
-  for (const AxisTransform& each : transforms)
-    folded[each.axis] = fourier.cosine ? 0 : foldedExtent(problem, schedule, each);
+  for (const AxisTransform& each : transforms) {
+    // Past a short input the bins are 0, which a longer array of scratch would not hold.
+    const bool isShort = problem.site().operand().shape[each.axis] <= each.length / 2;
+    if (!fourier.cosine && !isShort) folded[each.axis] = foldedExtent(problem, schedule, each);
+  }
   return chained(problem, problem.node().operands.front(), transforms, folded);
 }
 
