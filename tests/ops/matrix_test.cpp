@@ -101,6 +101,7 @@ TEST_P(MatrixResampler, MatchesTheReference) {
   std::vector<Resizing> cases{{Dims({150, 264}, 4), {75, 132}, U8, U8},
                               {Dims({23, 41}, 3, 2), {70, 101}, I16, F32, "mitchell"},
                               {Dims({3, 900, 5}), {4, 55, 2}, U16, U16, "triangle", false}};
+  if (rounds() > 1) cases.push_back({Dims({40, 190}, 8), {35, 150}, U8, U8});
   for (int index = 4; index < 4 * rounds(); ++index) {
     const std::int64_t height = random.integer(1, 200), width = random.integer(1, 400);
     cases.push_back({Dims({height, width}, random.integer(1, 4), random.integer(1, 2)),

@@ -115,6 +115,20 @@ TEST(Tiles, EverySolverThatKnowsItsPlaceTakesAPart) {
                           inTiles({uncut, uncut, 17, 25})));
 }
 
+/// The solver's name has PoCL build the emulated products without its optimiser.
+using MatrixTiles = testing::TestWithParam<const char*>;
+INSTANTIATE_TEST_SUITE_P(, MatrixTiles, testing::Values("resample_matrix_gpu"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(MatrixTiles, MayHaveGaps) {
+  // The wrapped border makes a tile keep both ends of each axis.
+  const Job job{"resize size=41,40 | correlate weights=1,2,3,4,5,7 shape=2,3 border=wrap",
+                {{Random().array(Dims({50, 30}), reference::U8), {reference::U8}}},
+                {{}},
+                GetParam() + std::string(",dense_general")};
+  EXPECT_TRUE(equalsWhole(job, inTiles({uncut, uncut, 21, 20}), 2));
+}
+
 TEST(Tiles, StatisticsMergeUnderMasksAndNan) {
   Random random;
   Array values = random.array(Dims({4, 9, 10})), mask(values.dims, 1);

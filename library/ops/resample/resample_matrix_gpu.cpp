@@ -63,7 +63,7 @@ std::int64_t cheapestOctets(const Problem& problem, const AxisMap& map, std::int
   const auto cost = [&](std::int64_t octets) {
     return std::ssize(planRowSteps(map, strip, octets)) * (2 + 2 * stepsX + octets);
   };
-  return std::ranges::min({2, 3, 4}, {}, cost);
+  return std::min({2, 3, 4}, [&](int a, int b) { return cost(a) < cost(b); });
 }
 
 /// The most pixels from a strip's first input to the end of its last block's band.
