@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tiling/region.hpp"
+#include "tiling/rounds.hpp"
 
 namespace clf {
 namespace {
@@ -54,7 +55,10 @@ class Router {
     routeHalos();
     if (share_.transposes) return routeTranspose(portionCount(portionBytes));
     const Interval block = blocks_[rank_];
-    const Interval interior = interiorOf(block, [&](Interval part) { return lacking(part, rank_).empty(); });
+    // Under a chosen overlap, each further cut would be a further seam.
+    const bool mayCut = !hasChosenOverlap(phase_.flow);
+    const Interval interior =
+        interiorOf(block, [&](Interval part) { return (mayCut || part == block) && lacking(part, rank_).empty(); });
     share_.hasInterior = interior.size() > 0;
     for (const Interval& part : {interior, Interval{block.begin, interior.begin}, Interval{interior.end, block.end}}) {
       if (part.size() > 0) share_.portions.push_back({part});

@@ -9,6 +9,7 @@
 #include "ops/dense/dense.hpp"
 #include "ops/fourier/fourier.hpp"
 #include "ops/fourier/lengths.hpp"
+#include "tiling/rounds.hpp"
 
 namespace clf {
 namespace {
@@ -125,6 +126,7 @@ class SpectralConvolution {
 
 std::optional<Recipe> withSpectralConvolutions(const Recipe& recipe, Dim axis, std::int64_t ranks) {
   const Graph& graph = recipe.graph;
+  if (hasChosenOverlap(graph.dataflow())) return {};
   Dataflow flow(graph.dataflow().working());
   std::vector<NodeId> numbers;
   while (numbers.size() < graph.dataflow().size()) {

@@ -234,6 +234,13 @@ void Rounds::run(std::size_t arrays, const std::function<void(std::size_t step, 
   }
 }
 
+bool hasChosenOverlap(const Dataflow& flow) {
+  for (NodeId id = 0; id < flow.size(); ++id) {
+    if (const auto* repeat = flow[id].primitive.getIf<Repeat>(); repeat != nullptr && repeat->overlap) return true;
+  }
+  return false;
+}
+
 Rounds splitIntoRounds(const Recipe& recipe, std::int64_t length) {
   recipe.graph.checkHasOutputs();
   return RoundSplitter(recipe, length).split();

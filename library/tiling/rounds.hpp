@@ -45,6 +45,9 @@ struct Rounds {
            const std::function<bool(std::size_t place)>& isSet) const;
 };
 
+/// Whether the result depends on where the arrays are cut, as the caller chose for some loop.
+[[nodiscard]] bool hasChosenOverlap(const Dataflow& flow);
+
 /// A loop of at most `length` iterations stays within a step, unless it may end early, and so does one with an overlap.
 /// Any other goes in rounds of so many. A round of one iteration has no loop in it, so its reductions can be merged.
 [[nodiscard]] Rounds splitIntoRounds(const Recipe& recipe, std::int64_t length);

@@ -146,6 +146,10 @@ TEST(MpiTransforms, ConvolveAndDeconvolveUnderWindowsAsDeepAsTheArray) {
                      {light(Dims({6, 10, 7})), light(Dims({6, 9, 4}))}, "z");
     // The spectrum of the weights, and two for each convolution.
     EXPECT_EQ(mpiTrace().exchangedUnits.size(), 1U + 3 * 4);
+    // A chosen overlap takes one halo and no transposes. This one is so wide that it changes nothing.
+    expectDirectSums("in0,in1 | richardson_lucy iterations=3 edges=weights overlap=10",
+                     {light(Dims({6, 7})), light(Dims({5, 4}))}, "y");
+    EXPECT_THAT(mpiTrace().exchangedUnits, testing::IsEmpty());
     expectDirectSums("in0,in1 | convolve border=reflect", {light(Dims({6, 7})), light(Dims({5, 4}))}, "y");
 
     for (int trial = 0; rounds() > 1 && trial < 10 * rounds(); ++trial) {
