@@ -39,11 +39,17 @@ INLINE void queueCell(CellQueue* queue, int z, int y, int x) {
 DEFINE_ROW_TEST(takesOffers, io->rules, CLOSED_RULE)
 DEFINE_ROW_TEST(makesOffers, io->states, DRY_STATE)
 
+// Where it is inlined, NVIDIA's compiler loses a row of the backward sweep.
+#if ON_CPU
+#define SWEEPING INLINE
+#else
+#define SWEEPING static __attribute__((noinline))
+#endif
+
 // `step` is 1 to take the offers of the earlier cells, and -1 for the later ones.
-INLINE void sweepTile(const Io* io, const FloodTile* tile, int step) {
+SWEEPING void sweepTile(const Io* io, const FloodTile* tile, int step) {
   const Dims size = tile->size;
   const uint otherRows = STRUCTURE & (step > 0 ? EARLIER_ROWS : LATER_ROWS);
-  // NVIDIA's compiler loses the last row of a loop that counts down and tests both its bounds.
   for (Index z = 0; z < size.z; ++z) {
     for (Index y = 0; y < size.y; ++y) {
       const Index row = cellOfTile(io->args, tile, step > 0 ? z : size.z - 1 - z, step > 0 ? y : size.y - 1 - y, 0);

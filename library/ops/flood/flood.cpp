@@ -191,20 +191,19 @@ Answer floodGpu(const Problem& problem) {
   if (items < 32) return Declined{"groups of 32 work-items do not fit"};
 
   const PerDim<std::int64_t> tile = grid.tileOf(items * rows);
-  const FloodSchedule schedule{
-      .kernel = "flood_gpu",
-      .tile = tile,
-      .mostLaunches = problem.setting("launches", {128, 64, 256, 512}, {{"watershed", isWatershed(problem)}}),
-      .groupSize = items,
-      .defines = {{"STRUCTURE", grid.structure.bits},
-                  {"TILE_Z", tile[Z]},
-                  {"TILE_Y", tile[Y]},
-                  {"TILE_X", tile[X]},
-                  {"HALO_Z", grid.halo[Z]},
-                  {"HALO_Y", grid.halo[Y]},
-                  {"HALO_X", grid.halo[X]},
-                  {"ROWS", rows}},
-      .wantedGroups = problem.setting("groups_per_unit", {16, 8, 32}) * computeUnits(problem)};
+  const FloodSchedule schedule{.kernel = "flood_gpu",
+                               .tile = tile,
+                               .mostLaunches = problem.setting("launches", {128, 64, 256, 512}),
+                               .groupSize = items,
+                               .defines = {{"STRUCTURE", grid.structure.bits},
+                                           {"TILE_Z", tile[Z]},
+                                           {"TILE_Y", tile[Y]},
+                                           {"TILE_X", tile[X]},
+                                           {"HALO_Z", grid.halo[Z]},
+                                           {"HALO_Y", grid.halo[Y]},
+                                           {"HALO_X", grid.halo[X]},
+                                           {"ROWS", rows}},
+                               .wantedGroups = problem.setting("groups_per_unit", {16, 8, 32}) * computeUnits(problem)};
   return Offer{FloodKernels(problem, schedule).all(), 20 * passCost};
 }
 
