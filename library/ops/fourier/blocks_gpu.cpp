@@ -177,8 +177,8 @@ bool tryToAddBlock(Offer& offer, const Problem& problem, const BlockTransform& t
 Factors firstStepRadices(const Problem& problem, std::int64_t width, std::int64_t height) {
   constexpr std::int64_t shortColumn = 160, longColumn = 512, shortRow = 384;
   const auto cells = static_cast<std::int64_t>(problem.device.localBytes) / complexBytes(problem);
-  const std::int64_t longestColumn = std::min(cells / 5, gpuLines.longest(problem, true));
-  if (height <= longestColumn && (height < longColumn || width > shortRow)) return {};
+  const std::int64_t longestColumn = std::min(cells / 3, gpuLines.longest(problem, true));
+  if (height <= std::min(cells / 5, longestColumn) && (height < longColumn || width > shortRow)) return {};
   Factors radices;
   for (std::int64_t radix = 2; radix <= largestRadix; ++radix) {
     if (height % radix == 0 && height / radix <= longestColumn) radices.push_back(radix);
