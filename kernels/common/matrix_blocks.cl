@@ -2,7 +2,7 @@
 // its sums in the very lanes from which a product along y takes them, and the way out for the results of that.
 //
 // A byte is a half without loss. Weights, and sums along x, are split into a high and a low half. The units cut their
-// sums off instead of rounding them, so the small products come first, and long sums along y are added outside them.
+// sums off instead of rounding them, so the small products come first, and no long sum stays inside them.
 //
 // Parameters
 //   IS_SIGNED   The elements are.

@@ -23,7 +23,8 @@ TEST(RankChoices, FollowTheWindow) {
   };
   EXPECT_EQ(kernelFor({"dilate radius=4", Type::U8, 1, 100}), "rank_slices_gpu");
   EXPECT_EQ(kernelFor({"erode radius=15", Type::U16}), "rank_slices_gpu");
-  EXPECT_EQ(kernelFor({"erode radius=7", Type::F32}), "rank_slices_gpu");
+  EXPECT_EQ(kernelFor({"erode radius=2", Type::F32}), "rank_network_gpu");
+  EXPECT_EQ(kernelFor({"erode radius=7", Type::F32, 4}), "rank_slices_gpu");
   EXPECT_EQ(kernelFor({"erode radius=200", Type::U16}), "rank_chords_gpu");
   EXPECT_EQ(kernelFor({"median size=7", Type::U8}), "rank_network_gpu");
   EXPECT_EQ(kernelFor({"median size=15", Type::U8}), "rank_bits_gpu");

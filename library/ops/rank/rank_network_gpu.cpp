@@ -69,11 +69,12 @@ Answer rankNetworkGpu(const Problem& problem) {
     const double comparisonCost = (sampleBytes(problem) > 4 ? 6 : 2) / tiling->yield(problem.shape()[Channel]);
     // Each further plane of the window is loaded and staged anew.
     const double stagingCost = 6 * static_cast<double>(rank.window.size[across(along)] - 1);
-    // The cells under a block come from local memory, which outweighs the few comparisons of a minimum.
+    // The cells under a block come from local memory, which outweighs the few comparisons of a minimum. A few for each
+    // output hide behind the pass.
     const std::int64_t cells = rank.window.size[across(along)] * (block.rows + rank.window.size[along] - 1) *
                                (block.columns + rank.window.size[X] - 1);
-    const double blockCost =
-        comparisonCost * static_cast<double>(network->comparisons()) + 4 * static_cast<double>(cells);
+    const double blockCost = comparisonCost * static_cast<double>(network->comparisons()) +
+                             4 * static_cast<double>(std::max<std::int64_t>(0, cells - 3 * outputs));
     const double cost = passCost + stagingCost + blockCost / static_cast<double>(layers * outputs);
     return Offer{{kernel}, isSignal ? cost * static_cast<double>(outputs) : cost};
   }

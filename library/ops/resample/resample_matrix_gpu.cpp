@@ -145,7 +145,7 @@ double matrixResampleCost(const Problem& problem, const MatrixGroup& group, cons
   if (readsUnpackedRows(problem.flow, walk.input)) time *= 3;
 
   const double widening = real(problem.flow[walk.input].shape[X]) / real(problem.shape()[X]);
-  const double perElement = (1 + 0.105 * widening * real(y.span(4) + 2)) * (group.channels == 1 ? 1.8 : 1.1);
+  const double perElement = (1 + 0.105 * widening * real(y.span(4) + 2)) * (group.channels == 1 ? 1.65 : 1.1);
   return passCost * time / (perElement * real(problem.shape().elements()));
 }
 
