@@ -1,7 +1,8 @@
 // The sum, minimum or maximum of two elements.
 //
 // Parameters
-//   COMBINE  One of the ways below. Those OF_NUMBERS skip NaN, and the others keep it.
+//   COMBINE        One of the ways below. Those OF_NUMBERS skip NaN, and the others keep it.
+//   [IN_128_BITS]  Given if the elements are Int128, for which this is never called.
 
 #include "common/nan_extremes.cl"
 #include "common/sample.cl"
@@ -13,7 +14,7 @@
 #define COMBINE_MAX_OF_NUMBERS 4
 
 INLINE Sample combine(Sample a, Sample b) {
-#if HAS_MATRIX_UNITS && (COMBINE == COMBINE_MIN || COMBINE == COMBINE_MAX)
+#if HAS_MATRIX_UNITS && !defined(IN_128_BITS) && (COMBINE == COMBINE_MIN || COMBINE == COMBINE_MAX)
   const bool isFloat = sizeof(Sample) == sizeof(float) && (Sample)0.5f != 0;
   if (isFloat) return COMBINE == COMBINE_MIN ? minOrNan(a, b) : maxOrNan(a, b);
 #endif
