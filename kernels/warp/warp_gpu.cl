@@ -3,48 +3,26 @@
 //
 // Parameters
 //   TOGETHER  Those pixels: a power of two, and no more than a work-item has.
-//   AHEAD     With a matrix, it asks the cache for the taps of so many steps later, unless this is 0.
 
 #include "warp/warp_tiles.cl"
 
-// Of a work-item's pixel. Returns whether they are huge, which no matrix here makes them.
-INLINE bool findStepCoordinates(const Io* io, const Mapping* mapping, Position own, uint step,
-                                Coordinate* coordinates) {
+// Of the pixel so many steps after `first`. Returns whether they are huge, which no matrix here makes them.
+INLINE bool findLaterCoordinates(const Io* io, const Mapping* mapping, Position first, const int steps,
+                                 Coordinate* coordinates) {
 #if IS_AFFINE && ORDER > 0 && !defined(DOUBLE)
-  // Adding is quicker than the whole products. Each step may lose 2^-32 of an element, which only order 0 could show.
-  own = movedInTile(own, step / TOGETHER * TOGETHER * GROUP_SIZE);
-  step %= TOGETHER;
-  const Position move = movedInTile(position(0, 0, 0, 0, 0, 1), step * GROUP_SIZE);
+  // Adding is quicker than multiplying. It may lose 2^-32 of an element, which only order 0 could show.
+  const Position move = movedInTile(position(0, 0, 0, 0, 0, 1), steps * GROUP_SIZE);
   EACH_AXIS(row) {
     if (!isWarped(row)) continue;
-    Fixed sum = sumOfTerms(io->args, mapping, row, own);
+    Fixed sum = 0;
     EACH_AXIS(axis) {
-      const uint stride = max(GROUP_SIZE / (axis == 2 ? 1 : axis == 1 ? TILE_X : TILE_X * TILE_Y), 1);
-      if (isWarped(axis))
-        sum += plusProduct(io->args, 0, mapping->entries[row][axis], stride) * (OF_AXIS(axis, move) / stride);
+      if (isWarped(axis)) sum = plusProduct(io->args, sum, mapping->entries[row][axis], OF_AXIS(axis, move));
     }
-    coordinates[row] = coordinateOfSum(sum);
+    coordinates[row] = coordinateOfSum(sumOfTerms(io->args, mapping, row, first) + sum);
   }
   return false;
 #else
-  return findCoordinates(io, mapping, movedInTile(own, step * GROUP_SIZE), coordinates) && !IS_AFFINE;
-#endif
-}
-
-// A step whose taps came from memory would wait for the slowest of them.
-INLINE void prefetchLaterTaps(const Io* io, const Mapping* mapping, Position own, const Support* support) {
-#if IS_AFFINE && AHEAD > 0 && !defined(IN_PART)
-  const Position move = movedInTile(position(0, 0, 0, 0, 0, 1), AHEAD * GROUP_SIZE);
-  uint places[3];
-  EACH_AXIS(row) {
-    Fixed sum = 0;
-    EACH_AXIS(axis) {
-      if (isWarped(row) && isWarped(axis)) sum += mapping->entries[row][axis].value * OF_AXIS(axis, move);
-    }
-    const uint later = support->first[row] + (isWarped(row) ? coordinateOfSum(sum).whole + 1U : OF_AXIS(row, move));
-    places[row] = min(later, (uint)OF_AXIS(row, io->args->source) - 1);
-  }
-  prefetchLoad(io, atLane(own, places[0], places[1], places[2], 0));
+  return findCoordinates(io, mapping, movedInTile(first, steps * GROUP_SIZE), coordinates) && !IS_AFFINE;
 #endif
 }
 
@@ -99,15 +77,14 @@ INLINE void interpolateInside(const Io* io, Position pixel, const Support* suppo
 
 #define ALL_TOGETHER ((1U << TOGETHER) - 1)
 
-// Takes a work-item's pixels from `step` on, and returns a bit for each that it leaves.
-INLINE uint warpInnerPixels(const Io* io, const Mapping* mapping, Position own, uint step) {
-  const Position first = movedInTile(own, step * GROUP_SIZE);
+// Takes the pixels from `first` on, and returns a bit for each that it leaves.
+INLINE uint warpInnerPixels(const Io* io, const Mapping* mapping, Position first) {
   if (!isInResult(io->args, movedInTile(first, (TOGETHER - 1) * GROUP_SIZE))) return ALL_TOGETHER;
   Coordinate coordinates[TOGETHER][3];
   Support supports[TOGETHER];
   bool isHuge[TOGETHER], isInner[TOGETHER], areInner = true;
   UNROLL for (int k = 0; k < TOGETHER; ++k) {
-    isHuge[k] = findStepCoordinates(io, mapping, own, step + k, coordinates[k]);
+    isHuge[k] = findLaterCoordinates(io, mapping, first, k, coordinates[k]);
     isInner[k] = !isHuge[k] & placeKeptSupport(io, movedInTile(first, k * GROUP_SIZE), coordinates[k], &supports[k]);
     areInner &= isInner[k];
   }
@@ -121,7 +98,6 @@ INLINE uint warpInnerPixels(const Io* io, const Mapping* mapping, Position own, 
   }
   Sample values[TOGETHER][LANES] = {{0}};
   if (outer != ALL_TOGETHER) {
-    UNROLL for (int k = 0; k < TOGETHER; ++k) prefetchLaterTaps(io, mapping, own, &supports[k]);
     UNROLL for (int k = 0; k < TOGETHER; ++k) interpolateInside(io, first, &supports[k], values[k]);
   }
   UNROLL for (int k = 0; k < TOGETHER; ++k) {
@@ -137,13 +113,13 @@ KERNEL warp_gpu(PARAMETERS) {
   const uint item = itemInPatches();
   Mapping mapping;
   loadMapping(io, tile, &mapping);
-  bool hasPixels = stepsOfItem(&args, tile, item) > 0;
+  int steps = stepsOfItem(&args, tile, item);
   uint left = 0;
 #if IS_AFFINE
-  if (mapsToHuge(&args, &mapping, lastOfTile(&args, tile))) hasPixels = false, left = ALL_STEPS;
+  if (mapsToHuge(&args, &mapping, lastOfTile(&args, tile))) steps = 0, left = ALL_STEPS;
 #endif
-  ROLLED for (uint step = 0; step < WARP_STEPS && hasPixels; step += TOGETHER) {
-    left |= warpInnerPixels(io, &mapping, movedInTile(tile, item), step) << step;
+  ROLLED for (int step = 0; step < steps; step += TOGETHER) {
+    left |= warpInnerPixels(io, &mapping, pixelOfStep(tile, item, step)) << step;
   }
   if (left != 0) warpTileDirectly(io, tile, item, left);
 }

@@ -96,8 +96,6 @@ PerDim<std::int64_t> warpTileShape(const Problem& problem, const WarpTiling& til
   const auto hasRoom = [&](Dim axis) { return isSmall ? axis >= shape.axes().front() : tile[axis] < shape[axis]; };
   const auto nextAxis = [&] {
     if (tile[X] < tiling.width && hasRoom(X)) return X;
-    const bool canDeepen = warp.ends[Z] != Warp::Ends::Unwarped && hasRoom(Z);
-    if (tiling.isDeep && canDeepen && tile[Y] * tile[X] >= tiling.groupSize) return Z;
     std::optional<Dim> shortest;
     for (const Dim axis : {Y, Z}) {
       if (warp.ends[axis] != Warp::Ends::Unwarped && hasRoom(axis) && (!shortest || tile[axis] < tile[*shortest]))

@@ -14,8 +14,6 @@ struct WarpTiling {
   std::int64_t width = 1;  ///< A tile is wider only where its other axes are too short to hold the pixels.
   std::int64_t lanes = 1;
   std::int64_t patchWidth = 32;
-  bool isDeep =
-      false;  ///< A plane of a tile has no more pixels than the group, whose work-items then step along z alone.
 };
 
 /// A tile grows along x to its width, and then along the other warped axes in turn. It never depends on the matrix.

@@ -37,11 +37,9 @@ Answer warpGeneral(const Problem& problem) {
 }
 
 Answer warpGpu(const Problem& problem) {
-  WarpTiling tiling = gpuWarpTiling(problem, warpLanes(problem, 4));
-  tiling.isDeep = problem.setting("deep", {0, 1}) != 0;
+  const WarpTiling tiling = gpuWarpTiling(problem, warpLanes(problem, 4));
   Kernel kernel = warpKernel("warp_gpu", problem, tiling);
   kernel.defines.emplace_back("TOGETHER", pixelsTogether(problem, tiling));
-  kernel.defines.emplace_back("AHEAD", problem.setting("ahead", {0, 4, 8}));
   return Offer{{kernel}, warpCost(problem, 6)};
 }
 
