@@ -7,6 +7,7 @@
 #include <list>
 #include <set>
 
+#include "ops/chain/chain.hpp"
 #include "ops/defaults.hpp"
 #include "ops/pointwise/copy.hpp"
 #include "ops/siblings/siblings.hpp"
@@ -211,7 +212,10 @@ TEST(Defaults, ARuleHoldsForItsClassAndItsRanges) {
 /// A misspelt name or a value that is no candidate would be ignored in silence.
 TEST(Defaults, EveryValueIsACandidateOfItsSolver) {
   std::map<std::string, std::set<std::pair<std::string, std::int64_t>>, std::less<>> offered;
-  for (const Workload& workload : workloads) {
+  std::vector<Workload> all(workloads.begin(), workloads.end());
+  // The matrix units leave z to a pass with settings of its own.
+  all.push_back({"resize scale=0.5", Type::U8, 1, 40});
+  for (const Workload& workload : all) {
     const Graph graph = graphOf(workload, 64, 64);
     for (const Solver& solver : solverTable()) {
       const auto serves = [&](const Primitive& primitive) {
@@ -219,12 +223,13 @@ TEST(Defaults, EveryValueIsACandidateOfItsSolver) {
                std::ranges::count(primitive.rules().solvers(), solver.name, &Solver::name) > 0 &&
                solver.takes(primitive);
       };
-      bool applies = (serves(Copy{}) || serves(Siblings{})) && !offered.contains(solver.name);
+      bool applies = (serves(Copy{}) || serves(Siblings{}) || serves(Chain{})) && !offered.contains(solver.name);
       for (NodeId id = 0; id < graph.dataflow().size(); ++id) applies |= serves(graph.dataflow()[id].primitive);
       if (!applies) continue;
       try {
         DeviceFacts facts = smallGpu(1024, 48 << 10);
         facts.hasPairedMinMax = true;
+        facts.declaredLocalBytes = 224 << 10;
         for (const Decision& decision : surveyPlan(graph, facts, {{std::string(solver.name)}}).decisions) {
           for (const Setting& setting : decision.settings) {
             for (const std::int64_t value : setting.candidates) {
