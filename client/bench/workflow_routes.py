@@ -154,8 +154,11 @@ def ct(m: Modules, volume: Any) -> Any:
     xp, ndimage = m.numpy, m.ndimage
     objects, _ = ndimage.label(volume > -500)
     within_slices = xp.zeros((3, 3, 3), bool)
-    within_slices[1] = ndimage.generate_binary_structure(2, 1)
-    body = ndimage.binary_fill_holes(objects == 1 + xp.bincount(objects.ravel())[1:].argmax(), within_slices)
+    within_slices[1] = xp.asarray(ndimage.generate_binary_structure(2, 1))
+    # CuPy's binary_fill_holes fills everything if its structure lies within the slices.
+    around = objects != 1 + xp.bincount(objects.ravel())[1:].argmax()
+    gaps, _ = ndimage.label(xp.pad(around, ((0, 0), (1, 1), (1, 1)), constant_values=True), within_slices)
+    body = gaps[:, 1:-1, 1:-1] != gaps[:, :1, :1]
     grid = {"zoom": (2.5, 0.8, 0.8), "mode": "nearest", "grid_mode": True}
     resampled, inside = ndimage.zoom(volume, output=m.real, **grid), ndimage.zoom(body.view("u1"), order=0, **grid) > 0
     low, high = xp.quantile(resampled[inside], xp.asarray([0.005, 0.995])).astype(m.real)

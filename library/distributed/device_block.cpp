@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 
 #include "runtime/status.hpp"
 
@@ -14,30 +15,57 @@ using Triple = std::array<std::size_t, 3>;
 /// One side of a copy, as OpenCL's calls for rectangles take it.
 struct Rows {
   std::size_t offset = 0, pitch = 0;
+  std::optional<std::size_t>
+      bufferBytes{};  ///< Empty on the host, where each rectangle starts at a pointer of its own.
 
   [[nodiscard]] Triple origin() const { return {offset % pitch, offset / pitch, 0}; }
+  [[nodiscard]] Rows at(std::size_t row, std::size_t column) const {
+    return {offset + row * pitch + column, pitch, bufferBytes};
+  }
+  [[nodiscard]] std::size_t bytesToEndOfRow() const { return bufferBytes ? pitch - offset % pitch : pitch; }
+  [[nodiscard]] bool holdsWholePitches(std::size_t rows) const {
+    return !bufferBytes || offset + rows * pitch <= *bufferBytes;
+  }
 };
 
-/// Covers what two blocks share. A single row has no pitch. The second side's offsets count from `secondStart`.
+std::size_t bytesOfBuffer(const DeviceBlock& block) {
+  return query<std::size_t>(clGetMemObjectInfo, block.buffer.memory, CL_MEM_SIZE, "clGetMemObjectInfo");
+}
+
+/// NVIDIA's driver refuses some rectangles that OpenCL allows. So each keeps to a picture of whole rows: none runs
+/// over the end of a row, and the last row is copied by itself if the buffer ends within its pitch.
+void forEachPlainRectangle(const Rows& first, const Rows& second, std::size_t bytes, std::size_t rows,
+                           const auto& copy) {
+  for (std::size_t column = 0, width = 0; column < bytes; column += width) {
+    const Rows one = first.at(0, column), other = second.at(0, column);
+    width = std::min({bytes - column, one.bytesToEndOfRow(), other.bytesToEndOfRow()});
+    const bool holdsAll = one.holdsWholePitches(rows) && other.holdsWholePitches(rows);
+    copy(one, other, Triple{width, holdsAll ? rows : rows - 1, 1});
+    if (!holdsAll) copy(one.at(rows - 1, 0), other.at(rows - 1, 0), Triple{width, 1, 1});
+  }
+}
+
+/// Covers what two blocks share. The second side's offsets count from `secondStart`.
 template <typename Copy>
 void forEachRectangle(const DeviceBlock& first, const Block& second, const Layout& secondLayout,
-                      std::int64_t secondStart, const Copy& copy) {
+                      std::int64_t secondStart, std::optional<std::size_t> secondBytes, const Copy& copy) {
   const std::optional<Block> shared = common(first.block, second);
   if (!shared) return;
   const auto firstStart = static_cast<std::int64_t>(first.part(*shared).buffer.offset);
+  const std::size_t firstBytes = bytesOfBuffer(first);
   secondStart += offsetOf(secondLayout, within(second, *shared));
   forEachRuns(shapeOf(*shared), first.layout, secondLayout, [&](const Runs& runs) {
+    const auto sizeOf = [](std::int64_t number) { return static_cast<std::size_t>(number); };
     const auto [least, most] = std::minmax(runs.firstStep, runs.secondStep);
     // The rows of an input may overlap, and some drivers count a pitch in `int`.
-    const bool isRectangle = runs.count > 1 && least >= runs.bytes && most <= std::numeric_limits<int>::max();
-    const auto rowsAt = [&](std::int64_t offset, std::int64_t step) {
-      return Rows{static_cast<std::size_t>(offset), isRectangle ? static_cast<std::size_t>(step) : 0};
-    };
-    const std::int64_t height = isRectangle ? runs.count : 1;
-    for (std::int64_t row = 0; row < runs.count; row += height) {
-      copy(rowsAt(firstStart + runs.first + row * runs.firstStep, runs.firstStep),
-           rowsAt(secondStart + runs.second + row * runs.secondStep, runs.secondStep),
-           Triple{static_cast<std::size_t>(runs.bytes), static_cast<std::size_t>(height), 1});
+    if (runs.count > 1 && least >= runs.bytes && most <= std::numeric_limits<int>::max()) {
+      return forEachPlainRectangle({sizeOf(firstStart + runs.first), sizeOf(runs.firstStep), firstBytes},
+                                   {sizeOf(secondStart + runs.second), sizeOf(runs.secondStep), secondBytes},
+                                   sizeOf(runs.bytes), sizeOf(runs.count), copy);
+    }
+    for (std::int64_t row = 0; row < runs.count; ++row) {
+      copy(Rows{sizeOf(firstStart + runs.first + row * runs.firstStep)},
+           Rows{sizeOf(secondStart + runs.second + row * runs.secondStep)}, Triple{sizeOf(runs.bytes), 1, 1});
     }
   });
 }
@@ -46,7 +74,7 @@ void forEachRectangle(const DeviceBlock& first, const Block& second, const Layou
 void enqueueTransfer(cl_command_queue queue, const DeviceBlock& device, const HostBlock& host, auto transferRow,
                      auto transferRectangle) {
   const auto origin = static_cast<std::int64_t>(originOf(host.view.layout));
-  forEachRectangle(device, host.block, host.view.layout, origin, [&](Rows there, Rows here, const Triple& size) {
+  forEachRectangle(device, host.block, host.view.layout, origin, {}, [&](Rows there, Rows here, const Triple& size) {
     cl_mem memory = device.buffer.memory;
     std::byte* const data = host.view.data - origin + here.offset;
     checkCall(size[1] == 1 ? transferRow(queue, memory, CL_FALSE, there.offset, size[0], data, 0, nullptr, nullptr)
@@ -65,14 +93,16 @@ DeviceBlock DeviceBlock::part(const Block& inner) const {
 
 void enqueueCopy(cl_command_queue queue, const DeviceBlock& from, const DeviceBlock& to) {
   const auto start = static_cast<std::int64_t>(to.buffer.offset);
-  forEachRectangle(from, to.block, to.layout, start, [&](Rows source, Rows target, const Triple& size) {
-    checkCall(size[1] == 1 ? clEnqueueCopyBuffer(queue, from.buffer.memory, to.buffer.memory, source.offset,
-                                                 target.offset, size[0], 0, nullptr, nullptr)
-                           : clEnqueueCopyBufferRect(queue, from.buffer.memory, to.buffer.memory,
-                                                     source.origin().data(), target.origin().data(), size.data(),
-                                                     source.pitch, 0, target.pitch, 0, 0, nullptr, nullptr),
-              "copying a part of a slab");
-  });
+  if (!common(from.block, to.block)) return;
+  forEachRectangle(
+      from, to.block, to.layout, start, bytesOfBuffer(to), [&](Rows source, Rows target, const Triple& size) {
+        checkCall(size[1] == 1 ? clEnqueueCopyBuffer(queue, from.buffer.memory, to.buffer.memory, source.offset,
+                                                     target.offset, size[0], 0, nullptr, nullptr)
+                               : clEnqueueCopyBufferRect(queue, from.buffer.memory, to.buffer.memory,
+                                                         source.origin().data(), target.origin().data(), size.data(),
+                                                         source.pitch, 0, target.pitch, 0, 0, nullptr, nullptr),
+                  "copying a part of a slab");
+      });
 }
 
 void enqueueCopy(cl_command_queue queue, const DeviceBlock& from, const HostBlock& to) {

@@ -201,7 +201,7 @@ std::size_t Outcome::passes() const {
 void skipIfDeviceLacksRoom(const std::string& solver, const clfilter::Error& error) {
   const bool lacksRoom = error.status() == CL_OUT_OF_HOST_MEMORY ||
                          std::string_view(error.what()).find("CL_OUT_OF_RESOURCES") != std::string_view::npos;
-  if (testDevice().isCpu() || !solver.ends_with("_cpu") || !lacksRoom) return;
+  if (testDevice().isCpu() || solver.find("_cpu") == std::string::npos || !lacksRoom) return;
   [&] { GTEST_SKIP() << "the device has no room for the private memory of " << solver; }();
   throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, error.what()});
 }
