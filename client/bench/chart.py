@@ -5,8 +5,8 @@ from html import escape
 
 from .results import Results
 
-WIDTH, TOP, LINE = 860, 56, 17
-DRAW_X, OCTAVE = 470, 60
+WIDTH, TOP, LINE = 1000, 56, 17
+DRAW_X, OCTAVE = 520, 48
 AHEAD, BEHIND = "#2166ac", "#d6604d"
 
 
@@ -25,7 +25,7 @@ def lead_chart(results: Results) -> str:
         '<rect width="100%" height="100%" fill="white"/>',
         text(8, 20, f"The fastest peer's time over clfilter's. {results.setting['Device']}"),
     ]
-    for mark in (1, 2, 4, 8, 16, 32):
+    for mark in (1, 2, 4, 8, 16, 32, 64, 128, 256):
         parts.append(f'<path d="M{place(mark)} {TOP - 6}V{bottom}" stroke="{"#333" if mark == 1 else "#ddd"}"/>')
         parts.append(text(place(mark), TOP - 12, f"{mark}x", "middle"))
     for index, (lead, name, work) in enumerate(sorted(leads, reverse=True)):
