@@ -10,6 +10,7 @@
 #include "ir/loops.hpp"
 #include "ir/views.hpp"
 #include "ops/fourier/fourier.hpp"
+#include "tiling/step_inputs.hpp"
 
 namespace clf {
 namespace {
@@ -264,16 +265,10 @@ class TransposeSplitter {
       flow_.walk({result.node}, [&](NodeId id) { return nodes.insert(id).second && !isEarlier(id); });
 
     Dataflow flow(flow_.working());
-    std::vector<std::size_t> inputs, outputs;
-    std::vector<Port> inputPorts, outputPorts;
-    const auto source = [&](std::size_t array) {
-      const auto index = static_cast<std::size_t>(std::ranges::find(inputs, array) - inputs.begin());
-      if (index == inputs.size()) {
-        const Layout& layout = course_.arrays[inputs.emplace_back(array)].layout;
-        inputPorts.push_back({flow.add(Source{index}, {}, layout.type, layout.shape), layout, layout.white});
-      }
-      return inputPorts[index].node;
-    };
+    StepInputs inputs;
+    std::vector<std::size_t> outputs;
+    std::vector<Port> outputPorts;
+    const auto source = [&](std::size_t array) { return inputs.sourceOf(flow, array, course_.arrays[array].layout); };
     std::ranges::for_each(step_.inputs, source);
     std::map<NodeId, NodeId> numbers;
     for (const NodeId id : nodes) {
@@ -286,7 +281,7 @@ class TransposeSplitter {
     }
     for (const auto& [node, array, white] : results)
       outputPorts.push_back({numbers.at(node), course_.arrays[outputs.emplace_back(array)].layout, white});
-    return {{graph_.running(std::move(flow), inputPorts, outputPorts), step_.recipe.planner}, inputs, outputs};
+    return {{graph_.running(std::move(flow), inputs.ports, outputPorts), step_.recipe.planner}, inputs.arrays, outputs};
   }
 
   SlabCourse& course_;

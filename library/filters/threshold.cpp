@@ -71,7 +71,8 @@ Filter thresholdFilter() {
   return {.name = "threshold",
           .help =
               "The level above which elements are foreground, as scikit-image finds it. NaN and infinities do not "
-              "count, and it is NaN if nothing does. A second input is a mask, as for reduce.",
+              "count. If nothing does, it is NaN, or for integers of 32 or 64 bits their largest value. A second input "
+              "is a mask, as for reduce.",
           .parameters = {{.name = "method",
                           .form = Form::Word,
                           .help = "Otsu's greatest variance between the classes, the triangle method, or Li's least "

@@ -8,6 +8,7 @@
 #include "ir/common_subgraphs.hpp"
 #include "ir/loop_nest.hpp"
 #include "ir/loops.hpp"
+#include "tiling/step_inputs.hpp"
 
 namespace clf {
 namespace {
@@ -158,16 +159,10 @@ class RoundSplitter {
 
   void addStep(const Results& results, std::int64_t runs, const Round* round = nullptr) {
     Dataflow flow(flow_.working());
-    std::vector<std::size_t> inputs, outputs;
-    std::vector<Port> inputPorts, outputPorts;
-    const auto source = [&](std::size_t array) {
-      const auto index = static_cast<std::size_t>(std::ranges::find(inputs, array) - inputs.begin());
-      if (index == inputs.size()) {
-        const Layout& layout = arrays_[inputs.emplace_back(array)];
-        inputPorts.push_back({flow.add(Source{index}, {}, layout.type, layout.shape), layout, layout.white});
-      }
-      return inputPorts[index].node;
-    };
+    StepInputs inputs;
+    std::vector<std::size_t> outputs;
+    std::vector<Port> outputPorts;
+    const auto source = [&](std::size_t array) { return inputs.sourceOf(flow, array, arrays_[array]); };
     // The plan's inputs keep their numbers, for messages and for outputs in place.
     for (std::size_t input = 0; input < graph_.inputs().size(); ++input) source(input);
 
@@ -195,8 +190,8 @@ class RoundSplitter {
           output < graph_.outputs().size() ? graph_.valueLayout(graph_.outputs()[output].value) : arrays_[array];
       outputPorts.push_back({numbers.at(node), arrays_[outputs.emplace_back(array)], own.white});
     }
-    rounds_.steps.push_back({{graph_.running(std::move(flow), inputPorts, outputPorts), recipe_.planner},
-                             std::move(inputs),
+    rounds_.steps.push_back({{graph_.running(std::move(flow), inputs.ports, outputPorts), recipe_.planner},
+                             std::move(inputs.arrays),
                              std::move(outputs),
                              iterations,
                              runs});

@@ -58,6 +58,12 @@ TEST(Threshold, PartsIntegersThatAFloatCannotTellApart) {
                     {reference::row({0, 1, 0, 1})}));
 }
 
+TEST(Threshold, LeavesNoWideIntegerAboveItWhereNothingCounts) {
+  const Job job{"in0,in1 | threshold",
+                {{reference::row({1, 9, 2, 8}), {reference::U32}}, {reference::row({0, 0, 0, 0})}}};
+  EXPECT_EQ(run(job).outputs[0].values, std::vector<double>{4294967295});
+}
+
 TEST(Threshold, BinsFloatsAndLeavesOutWhatIsNotFinite) {
   Random random;
   Array image = twoHills(3, 10, 9000, random);

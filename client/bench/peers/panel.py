@@ -28,6 +28,7 @@ class PeerKind:
     class_name: str
     devices: tuple[Literal["cpu", "gpu"], ...]  # where it runs by default
     helper: str = ""  # a file in the build folder, whose path the class takes after the device
+    patience_factor: int = 1
 
 
 # Those that are usually fastest come first, so that the hopeless routes of the others are known as such.
@@ -45,13 +46,15 @@ PEERS = {
     "fftw": PeerKind("FFTW", "fftw", "Fftw", ("cpu",)),
     "vkfft": PeerKind("VkFFT", "vkfft", "VkFft", ("cpu", "gpu"), helper="client/bench/libclfilter-vkfft.so"),
     "cc3d": PeerKind("cc3d, edt", "components", "Components", ("cpu",)),
-    "skimage": PeerKind("scikit-image on the host", "scipy", "SciPy", ("gpu",)),
+    "skimage": PeerKind("scikit-image on the host", "scipy", "SciPy", ("gpu",), patience_factor=15),
     "scipy": PeerKind("SciPy", "scipy", "SciPy", ("cpu",)),
 }
 
 # A route this slow, and this many times behind the best so far, cannot decide a ratio and is timed only once.
 HOPELESS_MS = 30
 HOPELESS_FACTOR = 4
+# A run this long hardly varies.
+STEADY_MS = 2000
 
 
 class Contestant:
@@ -103,7 +106,7 @@ class Contestant:
             if ms > max(HOPELESS_MS, HOPELESS_FACTOR * best_ms):
                 notes.append("far behind, so timed only once")
             else:
-                ms = median_ms(runs, ms)
+                ms = ms if ms > STEADY_MS else median_ms(runs, ms)
                 best_ms = min(best_ms, ms)
             if best.ms is None or ms < best.ms:
                 best = PeerResult(ms, route.name, notes)
@@ -116,7 +119,9 @@ class Panel:
 
     def __init__(self, names: Collection[str], device: Device, data: RandomData, build: Path, patience_s: int) -> None:
         self._workers = {
-            kind.title: Worker(functools.partial(Contestant, kind, device, data, build), patience_s)
+            kind.title: Worker(
+                functools.partial(Contestant, kind, device, data, build), kind.patience_factor * patience_s
+            )
             for name, kind in PEERS.items()
             if name in names
         }
