@@ -11,10 +11,8 @@ using namespace reference;
 
 TEST(LongAxes, MatchFftwInEveryPlaceAmongTheOthers) {
   const std::vector<FourierVariant> variants{
-      {{"fft"}, Dims({3, 20, 5}), C64, true, true},
-      {{"rfft"}, Dims({3, 20, 45}), F32, true, true},
-      {{"irfft"}, Dims({3, 20, 25}), C64, true, true},
-      {{"irfft", "", "backward", 48}, Dims({3, 20, 24})},
+      {{"fft"}, Dims({3, 20, 5}), C64, true, true},       {{"rfft"}, Dims({3, 20, 45}), F32, true, true},
+      {{"irfft"}, Dims({3, 20, 25}), C64, true, true},    {{"irfft", "", "backward", 48}, Dims({3, 20, 24})},
       {{"irfft", "", "backward", 48}, Dims({3, 20, 40})},
   };
   Random random;
