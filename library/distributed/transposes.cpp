@@ -279,6 +279,7 @@ class TransposeSplitter {
                         ? source(node.primitive.as<Source>().input)
                         : flow.add(std::move(node.primitive), std::move(node.operands), node.type, node.shape);
     }
+    outputPorts.reserve(results.size());
     for (const auto& [node, array, white] : results)
       outputPorts.push_back({numbers.at(node), course_.arrays[outputs.emplace_back(array)].layout, white});
     return {{graph_.running(std::move(flow), inputs.ports, outputPorts), step_.recipe.planner}, inputs.arrays, outputs};
