@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "distributed/huge_pages.hpp"
-#include "distributed/ports.hpp"
 #include "runtime/device.hpp"
 #include "runtime/status.hpp"
+#include "tiling/ports.hpp"
 
 namespace clf {
 namespace {

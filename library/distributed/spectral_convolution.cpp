@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "distributed/ports.hpp"
 #include "ir/padding.hpp"
 #include "ops/dense/dense.hpp"
 #include "ops/fourier/fourier.hpp"
 #include "ops/fourier/lengths.hpp"
+#include "tiling/ports.hpp"
 #include "tiling/rounds.hpp"
 
 namespace clf {

@@ -12,6 +12,7 @@
 #include "ops/distance/distance.hpp"
 #include "ops/label/label.hpp"
 #include "tiling/kept_boxes.hpp"
+#include "tiling/ports.hpp"
 
 namespace clf {
 namespace {
@@ -99,11 +100,8 @@ class ObjectSplitter {
     }
     if (steps_.empty()) return {};
 
-    std::vector<Port> outputs;
-    for (const Output& output : graph.outputs()) {
-      const std::size_t index = outputs.size();
-      outputs.push_back({numbers[roots[index]], graph.outputLayout(index), graph.valueLayout(output.value).white});
-    }
+    std::vector<Port> outputs = outputPortsOf(graph);
+    for (std::size_t output = 0; output < outputs.size(); ++output) outputs[output].node = numbers[roots[output]];
     Recipe last = recipeFor(outputs);
     for (std::size_t output = 0; output < outputs.size(); ++output) {
       if (const auto input = graph.outputs()[output].inPlaceOver) {
