@@ -253,6 +253,8 @@ def test_an_ome_set_is_read_whole(companion):
     assert "c0.ome.tif" in assert_reads("c1.ome.tif", stack, "czyx")
     tifffile.imwrite("c0.ome.tif", stack[0], **GRAY)
     assert "of another OME set" in refusal("c1.ome.tif")
+    tifffile.imwrite("c0.ome.tif", stack[0], metadata={"UUID": "urn:uuid:0123"}, **GRAY)
+    assert "of another OME set" in refusal("c1.ome.tif")
     Path("c0.ome.tif").unlink()
     assert "the set lacks c0.ome.tif" in assert_reads("c1.ome.tif", stack[1], "zyx")
 

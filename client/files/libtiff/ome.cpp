@@ -145,11 +145,18 @@ void addPlanes(const std::vector<pugi::xml_node>& blocks, const std::vector<Page
   }
 }
 
+/// An identifier that merely begins with this one is another.
+bool namesWhole(std::string_view xml, std::string_view id) {
+  return id.empty() || std::ranges::any_of(std::string_view("\"'< \t\r\n"), [&](char end) {
+           return xml.find(std::string(id) + end) != std::string_view::npos;
+         });
+}
+
 /// Of a file that has the name of a part of the set, and must also be that part.
 std::vector<Page> pagesOfPart(const std::string& path, pugi::xml_node block) {
   return about(listed({path}), [&] {
     std::vector<Page> pages = readPages(path);
-    if (pages.front().description.find(childNamed(block, "UUID").child_value()) == std::string::npos)
+    if (!namesWhole(pages.front().description, childNamed(block, "UUID").child_value()))
       refuse("it is of another OME set, though it has the name of a part of this one");
     pages.front().description.clear();
     return pages;
