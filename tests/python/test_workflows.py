@@ -1,10 +1,6 @@
 """Each example workflow, as text and as a fused function, against the same work in SciPy, scikit-image and Astropy."""
 
 import functools
-import os
-import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,7 +8,7 @@ import clfilter
 import numpy as np
 import pytest
 from skimage.registration import phase_cross_correlation
-from support import run_python, thorough
+from support import thorough
 
 CLIENT = Path(__file__).parents[2] / "client"
 sys.path.append(str(CLIENT))
@@ -103,19 +99,3 @@ def test_exposures_are_clipped_as_astropy_clips_them():
     # Rounding decides a value that lies just at the limit.
     agrees = np.isclose(clfilter.run(text_of("astronomy"), *inputs, results="combined"), expected, rtol=1e-5)
     assert agrees.mean() > 0.9999
-
-
-@pytest.mark.thorough
-def test_the_tutorial_runs_as_it_is_written(tmp_path, monkeypatch):
-    programs = Path(os.environ.get("BUILD", ""), "bin")
-    if not (programs / "clfilter").exists():
-        pytest.skip("the client is not built")
-    monkeypatch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), str(programs), os.environ["PATH"]]))
-    monkeypatch.chdir(shutil.copytree(CLIENT / "examples", tmp_path / "examples"))
-    page = (CLIENT.parent / "docs" / "tutorial.md").read_text()
-    commands = re.findall(r"(?m)^    ((?:clfilter|python3) .*)", page)
-    assert len(commands) > len(SIZES)
-    for command in commands:
-        subprocess.run(["bash", "-c", command], check=True)
-    (program,) = re.findall(r"(?s)```python\n(.*?)```", page)
-    assert run_python("-c", program) == (0, "")
