@@ -11,7 +11,7 @@
 #endif
 
 #define CLFILTER_VERSION_MAJOR 0
-#define CLFILTER_VERSION_MINOR 1
+#define CLFILTER_VERSION_MINOR 2
 #define CLFILTER_VERSION_PATCH 0
 
 #ifdef __cplusplus

@@ -211,6 +211,28 @@ TEST_F(TiledRun, TransferFunctionsSeeTheBytesOfAnyLayout) {
   }));
 }
 
+TEST_F(TiledRun, TransferFunctionsMayMoveBoxes) {
+  const auto forEachElement = [](const clfilterBox& box, const auto& move) {
+    for (std::size_t y = 0; y < box.size[Y]; ++y) {
+      for (std::size_t x = 0; x < box.size[X]; ++x) {
+        move((box.start[Y] + y) * planeSide + box.start[X] + x,
+             static_cast<float*>(box.tile)[y * box.strides[Y] + x * box.strides[X]]);
+      }
+    }
+  };
+  const auto read = [&](const clfilterBox& box) {
+    forEachElement(box, [&](std::size_t index, float& inTile) { inTile = input[index]; });
+  };
+  const auto write = [&](const clfilterBox& box) {
+    forEachElement(box, [&](std::size_t index, float inTile) { output[index] = inTile; });
+  };
+  clfilter::runTiledByBoxes(plan, {read}, {write}, small);
+  EXPECT_EQ(output, sums);
+
+  const auto refuse = [](const clfilterBox&) { throw std::out_of_range("no such chunk"); };
+  EXPECT_THROW(clfilter::runTiledByBoxes(plan, {input.data()}, {refuse}, small), std::out_of_range);
+}
+
 TEST_F(TiledRun, ReportsProgressToTheCallingThreadAndCanBeCancelled) {
   std::vector<double> shares;
   small.progress = [&, caller = std::this_thread::get_id()](double done) {
