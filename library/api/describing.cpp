@@ -61,11 +61,9 @@ T stageParameter(const Graph& graph, clfilterValue stage, const char* name) {
   return value != nullptr ? *value : T();
 }
 
-/// A conversion keeps the columns of a table.
 std::string columnsOfValue(const Graph& graph, ValueId value) {
   graph.checkValue(value);
-  while (graph.isStage(value) && graph.stage(value).filter->name == "convert")
-    value = graph.stage(value).inputs.front();
+  while (graph.isStage(value) && graph.stage(value).filter->keepsColumns) value = graph.stage(value).inputs.front();
   if (!graph.isStage(value) || graph.stage(value).filter->columnNames == nullptr) return {};
   const Stage& stage = graph.stage(value);
   std::vector<Layout> layouts(stage.inputs.size());

@@ -28,10 +28,6 @@ struct Rows {
   }
 };
 
-std::size_t bytesOfBuffer(const DeviceBlock& block) {
-  return query<std::size_t>(clGetMemObjectInfo, block.buffer.memory, CL_MEM_SIZE, "clGetMemObjectInfo");
-}
-
 /// NVIDIA's driver refuses some rectangles that OpenCL allows. So each keeps to a picture of whole rows: none runs
 /// over the end of a row, and the last row is copied by itself if the buffer ends within its pitch.
 void forEachPlainRectangle(const Rows& first, const Rows& second, std::size_t bytes, std::size_t rows,
@@ -52,14 +48,13 @@ void forEachRectangle(const DeviceBlock& first, const Block& second, const Layou
   const std::optional<Block> shared = common(first.block, second);
   if (!shared) return;
   const auto firstStart = static_cast<std::int64_t>(first.part(*shared).buffer.offset);
-  const std::size_t firstBytes = bytesOfBuffer(first);
   secondStart += offsetOf(secondLayout, within(second, *shared));
   forEachRuns(shapeOf(*shared), first.layout, secondLayout, [&](const Runs& runs) {
     const auto sizeOf = [](std::int64_t number) { return static_cast<std::size_t>(number); };
     const auto [least, most] = std::minmax(runs.firstStep, runs.secondStep);
     // The rows of an input may overlap, and some drivers count a pitch in `int`.
     if (runs.count > 1 && least >= runs.bytes && most <= std::numeric_limits<int>::max()) {
-      return forEachPlainRectangle({sizeOf(firstStart + runs.first), sizeOf(runs.firstStep), firstBytes},
+      return forEachPlainRectangle({sizeOf(firstStart + runs.first), sizeOf(runs.firstStep), first.bufferBytes},
                                    {sizeOf(secondStart + runs.second), sizeOf(runs.secondStep), secondBytes},
                                    sizeOf(runs.bytes), sizeOf(runs.count), copy);
     }
@@ -88,21 +83,19 @@ void enqueueTransfer(cl_command_queue queue, const DeviceBlock& device, const Ho
 
 DeviceBlock DeviceBlock::part(const Block& inner) const {
   const std::int64_t offset = static_cast<std::int64_t>(buffer.offset) + offsetOf(layout, within(block, inner));
-  return {inner, {buffer.memory, static_cast<std::size_t>(offset)}, layout};
+  return {inner, {buffer.memory, static_cast<std::size_t>(offset)}, layout, bufferBytes};
 }
 
 void enqueueCopy(cl_command_queue queue, const DeviceBlock& from, const DeviceBlock& to) {
   const auto start = static_cast<std::int64_t>(to.buffer.offset);
-  if (!common(from.block, to.block)) return;
-  forEachRectangle(
-      from, to.block, to.layout, start, bytesOfBuffer(to), [&](Rows source, Rows target, const Triple& size) {
-        checkCall(size[1] == 1 ? clEnqueueCopyBuffer(queue, from.buffer.memory, to.buffer.memory, source.offset,
-                                                     target.offset, size[0], 0, nullptr, nullptr)
-                               : clEnqueueCopyBufferRect(queue, from.buffer.memory, to.buffer.memory,
-                                                         source.origin().data(), target.origin().data(), size.data(),
-                                                         source.pitch, 0, target.pitch, 0, 0, nullptr, nullptr),
-                  "copying a part of a slab");
-      });
+  forEachRectangle(from, to.block, to.layout, start, to.bufferBytes, [&](Rows source, Rows target, const Triple& size) {
+    checkCall(size[1] == 1 ? clEnqueueCopyBuffer(queue, from.buffer.memory, to.buffer.memory, source.offset,
+                                                 target.offset, size[0], 0, nullptr, nullptr)
+                           : clEnqueueCopyBufferRect(queue, from.buffer.memory, to.buffer.memory,
+                                                     source.origin().data(), target.origin().data(), size.data(),
+                                                     source.pitch, 0, target.pitch, 0, 0, nullptr, nullptr),
+              "copying a part of a slab");
+  });
 }
 
 void enqueueCopy(cl_command_queue queue, const DeviceBlock& from, const HostBlock& to) {

@@ -9,6 +9,7 @@ struct DeviceBlock {
   Block block{};
   clfilterBuffer buffer{};  ///< Of the block's first element.
   Layout layout{};          ///< Only its type and strides count.
+  std::size_t bufferBytes = 0;
 
   /// With the same strides.
   [[nodiscard]] DeviceBlock part(const Block& inner) const;

@@ -28,9 +28,13 @@ Block extentOf(const Part& part, const Piece& piece) {
 
 bool liesIn(const Block& block, const DeviceBlock& slab) { return common(block, slab.block) == block; }
 
+DeviceBlock heldIn(const LaneBuffer& buffer, const Block& block, const Layout& layout) {
+  return {block, {buffer.get(), originOf(layout)}, layout, buffer.bytes()};
+}
+
 /// A piece of a region's array, when that fills a buffer.
 DeviceBlock stagedPiece(const LaneBuffer& buffer, const Part& part, const Piece& piece) {
-  return DeviceBlock{extentOf(part, piece), {buffer.get(), originOf(part.layout)}, part.layout}.part(piece.whole);
+  return heldIn(buffer, extentOf(part, piece), part.layout).part(piece.whole);
 }
 
 Layout layoutOfPartials(const Part& part) { return packedLike(part.layout, shapeOf(part.pieces.front().whole)); }
@@ -46,8 +50,11 @@ DeviceWorker::DeviceWorker(cl_command_queue queue, std::vector<Layout> layouts, 
 
 void DeviceWorker::bind(std::span<const clfilterBuffer> inputs, std::span<const clfilterBuffer> outputs) {
   for (std::size_t array = 0; array < given_.size(); ++array) {
-    given_[array].buffer = array < inputs.size() ? inputs[array] : outputs[array - inputs.size()];
-    if (std::ranges::count(overwritten_, array) == 0) slabs_[array] = given_[array];
+    DeviceBlock& slab = given_[array];
+    if (shapeOf(slab.block).elements() == 0) continue;
+    slab.buffer = array < inputs.size() ? inputs[array] : outputs[array - inputs.size()];
+    slab.bufferBytes = query<std::size_t>(clGetMemObjectInfo, slab.buffer.memory, CL_MEM_SIZE, "clGetMemObjectInfo");
+    if (std::ranges::count(overwritten_, array) == 0) slabs_[array] = slab;
   }
 }
 
@@ -68,9 +75,9 @@ void DeviceWorker::reserve(LaneBuffer& buffer, std::int64_t bytes) const {
   buffer.unmap();
 }
 
-cl_mem DeviceWorker::allocate(Buffers& buffers, std::int64_t bytes) {
+LaneBuffer& DeviceWorker::allocate(Buffers& buffers, std::int64_t bytes) {
   reserve(buffers.emplace_back(device_.context, queue()), bytes);
-  return buffers.back().get();
+  return buffers.back();
 }
 
 std::shared_ptr<std::byte> DeviceWorker::prepare(const SlabSchedule& schedule) {
@@ -96,18 +103,18 @@ void DeviceWorker::allocateSlabs(const SlabSchedule& schedule) {
   for (const Layout& layout : layouts_)
     given_.push_back({course.arrays[given_.size()].blockOf(schedule.rank), {}, layout});
   slabs_ = given_;
-  for (const std::int64_t bytes : course.slotBytes(schedule.rank)) static_cast<void>(allocate(held_, bytes));
+  for (const std::int64_t bytes : course.slotBytes(schedule.rank)) allocate(held_, bytes);
   for (const std::size_t slot : course.slots) {
     const Placement& array = course.arrays[slabs_.size()];
     const Block block = array.blockOf(schedule.rank);
-    slabs_.push_back({block, {held_[slot].get(), 0}, packedLike(array.layout, shapeOf(block))});
+    slabs_.push_back(heldIn(held_[slot], block, packedLike(array.layout, shapeOf(block))));
   }
   overwritten_ = schedule.overwritten;
   for (const std::size_t input : overwritten_) {
     DeviceBlock& copy = slabs_[input];
     if (shapeOf(copy.block).elements() == 0) continue;
-    copy.layout = packedLike(copy.layout, shapeOf(copy.block));
-    copy.buffer = {allocate(held_, spannedBytes(copy.layout)), originOf(copy.layout)};
+    const Layout packed = packedLike(copy.layout, shapeOf(copy.block));
+    copy = heldIn(allocate(held_, spannedBytes(packed)), copy.block, packed);
   }
 }
 
@@ -134,9 +141,9 @@ void DeviceWorker::bake(const Share& share, const Share::Portion& portion) {
     if (!share.phase.merges.empty()) baked.partials.emplace_back(spannedBytes(layoutOfPartials(part)));
   }
   for (const IndexList& list : region.lists()) {
-    static_cast<void>(allocate(baked.lists, spannedBytes(list.layout)));
-    list.write(baked.lists.back().map(CL_MAP_WRITE_INVALIDATE_REGION));
-    baked.lists.back().unmap();
+    LaneBuffer& buffer = allocate(baked.lists, spannedBytes(list.layout));
+    list.write(buffer.map(CL_MAP_WRITE_INVALIDATE_REGION));
+    buffer.unmap();
   }
 
   std::shared_ptr<Plan>& plan = plans_[{&share, region.key(), baked.readsSlab, baked.writesSlab}];
@@ -178,9 +185,8 @@ void DeviceWorker::start(const SlabTask& task) {
     for (const Part& part : baked.region.outputs()) {
       const std::size_t k = results.size();
       const Block extent = extentOf(part, part.pieces.front());
-      const DeviceBlock all = baked.writesSlab[k]
-                                  ? slabs_[task.places[task.share.arrayWritten(k)]].part(extent)
-                                  : DeviceBlock{extent, {outputs_[k].get(), originOf(part.layout)}, part.layout};
+      const DeviceBlock all = baked.writesSlab[k] ? slabs_[task.places[task.share.arrayWritten(k)]].part(extent)
+                                                  : heldIn(outputs_[k], extent, part.layout);
       outputs.push_back(all.buffer);
       results.push_back(all.part(part.pieces.front().whole));
     }

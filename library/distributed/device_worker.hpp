@@ -55,7 +55,7 @@ class DeviceWorker final : public SlabWorker {
 
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
   void reserve(LaneBuffer& buffer, std::int64_t bytes) const;
-  [[nodiscard]] cl_mem allocate(Buffers& buffers, std::int64_t bytes);
+  LaneBuffer& allocate(Buffers& buffers, std::int64_t bytes);
   void allocateSlabs(const SlabSchedule& schedule);
   void bake(const Share& share, const Share::Portion& portion);
   [[nodiscard]] Graph graphOf(const Share& share, const Baked& baked) const;

@@ -51,6 +51,7 @@ struct Filter {
   bool (*movesAlpha)(const Parameters& parameters) = nullptr;
   /// For a filter whose first result has named columns. It gets the layouts of a stage's inputs.
   std::vector<std::string> (*columnNames)(const Parameters& parameters, std::span<const Layout> inputs) = nullptr;
+  bool keepsColumns = false;  ///< Its result has the named columns of its first input.
 };
 
 using Catalogue = std::span<const Filter>;

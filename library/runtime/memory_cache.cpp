@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -70,11 +71,9 @@ void sideBySide(std::size_t tasks, std::size_t threads, const std::function<void
   }
 }
 
-}  // namespace
-
-SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
+SharedProgram acquireWithSource(const cl::Context& context, const cl::Device& device, const Launch& launch,
+                                const std::string& source) {
   static Slots& slots = *new Slots;  // Never destroyed, since other threads may outlive `main`.
-  const std::string source = wholeSource(launch);
   const std::shared_ptr<Slot> slot = slots.find(context, device, source);
   const std::scoped_lock lock(slot->building);
   Origin origin = Origin::MemoryCache;
@@ -87,6 +86,12 @@ SharedProgram acquireProgram(const cl::Context& context, const cl::Device& devic
   return {std::shared_ptr<const cl::Program>(slot, &slot->program), origin, slot->sourceHash};
 }
 
+}  // namespace
+
+SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
+  return acquireWithSource(context, device, launch, wholeSource(launch));
+}
+
 std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,
                                            const Schedule& schedule) {
   std::vector<const Launch*> launches;
@@ -94,17 +99,21 @@ std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl:
     for (const Launch& launch : *list) launches.push_back(&launch);
   }
   // The first launch with each source builds it, so that the origins do not depend on which thread is quicker.
+  std::vector<std::string> sources(launches.size());
   std::vector<std::size_t> builders;
-  std::set<std::string> sources;
+  std::set<std::string_view> distinct;
   for (std::size_t index = 0; index < launches.size(); ++index) {
-    if (sources.insert(wholeSource(*launches[index])).second) builders.push_back(index);
+    sources[index] = wholeSource(*launches[index]);
+    if (distinct.insert(sources[index]).second) builders.push_back(index);
   }
   std::vector<SharedProgram> programs(launches.size());
-  sideBySide(builders.size(), compilerThreads(toolchainOf(device())), [&](std::size_t builder) {
-    programs[builders[builder]] = acquireProgram(context, device, *launches[builders[builder]]);
-  });
+  const auto acquire = [&](std::size_t index) {
+    programs[index] = acquireWithSource(context, device, *launches[index], sources[index]);
+  };
+  sideBySide(builders.size(), compilerThreads(toolchainOf(device())),
+             [&](std::size_t builder) { acquire(builders[builder]); });
   for (std::size_t index = 0; index < launches.size(); ++index) {
-    if (!programs[index].program) programs[index] = acquireProgram(context, device, *launches[index]);
+    if (!programs[index].program) acquire(index);
   }
   return programs;
 }

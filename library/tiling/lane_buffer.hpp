@@ -18,6 +18,7 @@ class LaneBuffer {
 
   /// Null while it has no size.
   [[nodiscard]] cl_mem get() const { return memory_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   /// Growing loses the contents.
   void reserve(std::int64_t bytes);
