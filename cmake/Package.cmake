@@ -3,9 +3,22 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The clfilter developers" CACHE STRING "The Debian package's maintainer")
 set(CPACK_PACKAGE_VENDOR clfilter)
 set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_PACKAGE_DESCRIPTION "A program describes a filter, or a graph of them, as a plan, bakes it for a device,
-and enqueues it on its own queues and buffers. This package has the library, its
-headers, the command-line client and the manual.")
+set(CPACK_PACKAGE_DESCRIPTION "clfilter filters, warps, labels, measures and transforms images and volumes on
+any OpenCL device. A whole workflow is one plan, whose steps it fuses into few
+kernels. This package has the library, its headers, the manual and examples.")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "")
+function(describe_if_built target sentence)
+  if(TARGET ${target})
+    set(CPACK_PACKAGE_DESCRIPTION "${CPACK_PACKAGE_DESCRIPTION}\n${sentence}" PARENT_SCOPE)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS ${CPACK_DEBIAN_PACKAGE_SUGGESTS} ${ARGN} PARENT_SCOPE)
+  endif()
+endfunction()
+# The examples' sample data is made with SciPy.
+describe_if_built(clfilter_client "The command clfilter runs plans on files." python3-scipy)
+describe_if_built(clfilter_mpi "A second library spreads plans over the ranks of MPI." mpi-default-dev)
+describe_if_built(clfilter_fortran "Fortran has modules of its own." gfortran)
+describe_if_built(clfilter_clfft "A drop-in clFFT lies in a folder of its own.")
+list(JOIN CPACK_DEBIAN_PACKAGE_SUGGESTS ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 

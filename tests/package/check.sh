@@ -26,6 +26,7 @@ with_cmake() {
 with_pkg_config() {
   export PKG_CONFIG_PATH=$1/$LIBDIR/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
   test "$(pkg-config --modversion clfilter)" = "$VERSION"
+  pkg-config --exists 'clfilter >= 0.1'
   mkdir "$consumer/build"
   for program in version blur; do
     # xargs understands how pkg-config escapes the spaces in a path.
@@ -41,14 +42,23 @@ pack() {
   "$CPACK" --config "$BUILD/CPackConfig.cmake" -G "$1" -B "$PWD/$1"
 }
 
+# The argument is an installation's prefix. The workflow compiles for half a minute on a CPU.
+count_nuclei() {
+  local python=${CLFILTER_TEST_PYTHON:-$BUILD/venv/bin/python3}
+  ((${CLFILTER_TEST_ROUNDS:-1} > 1)) && [[ -e $BUILD/bin/clfilter ]] && command -v "$python" || return 0
+  env -u LD_LIBRARY_PATH "$python" "$here/nuclei.py" "$1/share/doc/clfilter/client/examples" "$1/$BINDIR/clfilter"
+}
+
 # The arguments are a library and its header. The private functions are what clfilter_mpi calls.
 check_exports() {
   local library=$prefix/$LIBDIR/$1.so
   test "$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')" = "$1.so.${VERSION%%.*}"
   sed -nE 's/^CLFILTER_API [^(]* (clfilter\w+)\(.*/\1/p' "$checkout/include/clfilter/$2" | sort >"$consumer/declared"
   nm -D --defined-only "$library" | awk '$3 !~ /^clfilterPrivate/ { print $3 }' | sort | diff "$consumer/declared" -
-  # Those that were released must stay, and a new one joins the list.
-  awk -v library="$1" '$1 == library { print $2 }' "$here/symbols.txt" | sort | diff - "$consumer/declared"
+  # Those that were released must stay.
+  awk -v library="$1" '$1 == library { print $2 }' "$checkout"/tests/released/*/symbols.txt | sort -u >"$consumer/released"
+  test -s "$consumer/released"
+  comm -12 "$consumer/released" "$consumer/declared" | diff "$consumer/released" -
 }
 
 case $1 in
@@ -65,8 +75,13 @@ case $1 in
     dpkg-deb --field DEB/clfilter_"$VERSION"_*.deb Depends | grep opencl-dev
     dpkg-deb --extract DEB/clfilter_"$VERSION"_*.deb "$consumer/root"
     with_pkg_config "$consumer/root/usr"
+    count_nuclei "$consumer/root/usr"
     ;;
-  find_package) with_cmake -DCMAKE_PREFIX_PATH="$prefix" -DWANTED="$VERSION" ;;
+  find_package)
+    with_cmake -DCMAKE_PREFIX_PATH="$prefix" -DWANTED="$VERSION"
+    # A project that was written for a release asks for that release.
+    for release in "$checkout"/tests/released/*/; do with_cmake -DWANTED="$(basename "$release")"; done
+    ;;
   pkg_config) with_pkg_config "$prefix" ;;
   fetch_content)
     # It builds the whole library again.
@@ -110,6 +125,7 @@ case $1 in
     ;;
   client)
     env -u LD_LIBRARY_PATH "$prefix/$BINDIR/clfilter" filters | grep gaussian
+    count_nuclei "$prefix"
     ;;
   *) exit 2 ;;
 esac

@@ -22,6 +22,9 @@ install_wheel() {
   export PYTHONPATH=$work/site-packages:$checkout/tests/scipy_suite
 }
 
+# The argument is an interpreter that has the package.
+count_nuclei() { "$1" "$checkout/tests/package/nuclei.py" "$checkout/client/examples"; }
+
 run_pytest() { "$python" -m pytest -q -o "cache_dir=$work/pytest" "$@"; }
 
 run_scipy_suite() {
@@ -33,6 +36,7 @@ case $1 in
     install_wheel
     run_pytest "$here"
     run_scipy_suite --sample 20
+    if ((${CLFILTER_TEST_ROUNDS:-1} >= 2)); then count_nuclei "$python"; fi
     ;;
   scipy)
     install_wheel
@@ -43,7 +47,7 @@ case $1 in
     git -C "$checkout" rev-parse HEAD >/dev/null || skip "the sources are no git checkout"
     "$python" -m venv --clear venv
     venv/bin/pip install --quiet "${options[@]}" "git+file://$checkout@$(git -C "$checkout" rev-parse HEAD)"
-    venv/bin/python3 -c 'import clfilter; assert clfilter.run("flip", [1, 2, 3]).tolist() == [3, 2, 1]'
+    count_nuclei "$work/venv/bin/python3"
     ;;
   *) exit 2 ;;
 esac
