@@ -24,9 +24,10 @@ INLINE Beam loadBeam(const Io* io, Index b, Index angle) {
 INLINE Work rowFromAxis(const Arguments* args, int y) { return y - (int)args->image.y / 2; }
 INLINE Work columnFromAxis(const Arguments* args, int x) { return x - (int)args->image.x / 2; }
 
-// Along a row or a column it only rises or only falls, even as it is rounded.
+// Along a row or a column it only rises or only falls, even as it is rounded. The sign goes with the sine, since
+// Intel's CPU runtime miscompiles a negated row that stays the same across barriers.
 INLINE Work placeOnDetector(Beam beam, Work row, Work column) {
-  return fma(column, beam.cosine, fma(-row, beam.sine, beam.center));
+  return fma(column, beam.cosine, fma(row, -beam.sine, beam.center));
 }
 
 INLINE bool hitsDetector(const Arguments* args, Work place) {
