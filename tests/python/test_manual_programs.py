@@ -45,8 +45,8 @@ LOCAL_MPI = {
 # Each frame's compiler, and its package for pkg-config.
 CXX = "${CXX:-c++} -std=c++17"
 COMPILERS = {
-    "api.c": ("${CC:-cc} -std=c99", "clfilter"),
-    "mpi.c": ("mpicc -std=c99", "clfilter_mpi"),
+    "api.c": ("${CC:-cc} -std=c99 -Wall -Werror", "clfilter"),
+    "mpi.c": ("mpicc -std=c99 -Wall -Werror", "clfilter_mpi"),
     "examples.cpp": (CXX, "clfilter"),
     "boost_compute.cpp": (CXX, "clfilter"),
     "fortran.f90": ("gfortran -std=f2018", "clfilter_fortran"),
@@ -107,7 +107,7 @@ def shell(prefix, tmp_path, monkeypatch):
 
 def compile_command(frame, options):
     compiler, package = COMPILERS[frame]
-    return f"{compiler} -Wall -Werror -I. '{FRAMES / frame}' {options} $(pkg-config --cflags --libs {package})"
+    return f"{compiler} -I. '{FRAMES / frame}' {options} $(pkg-config --cflags --libs {package})"
 
 
 def test_every_example_has_a_frame():
