@@ -71,8 +71,8 @@ void sideBySide(std::size_t tasks, std::size_t threads, const std::function<void
   }
 }
 
-SharedProgram acquireWithSource(const cl::Context& context, const cl::Device& device, const Launch& launch,
-                                const std::string& source) {
+SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch,
+                             const std::string& source) {
   static Slots& slots = *new Slots;  // Never destroyed, since other threads may outlive `main`.
   const std::shared_ptr<Slot> slot = slots.find(context, device, source);
   const std::scoped_lock lock(slot->building);
@@ -87,10 +87,6 @@ SharedProgram acquireWithSource(const cl::Context& context, const cl::Device& de
 }
 
 }  // namespace
-
-SharedProgram acquireProgram(const cl::Context& context, const cl::Device& device, const Launch& launch) {
-  return acquireWithSource(context, device, launch, wholeSource(launch));
-}
 
 std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl::Device& device,
                                            const Schedule& schedule) {
@@ -108,7 +104,7 @@ std::vector<SharedProgram> acquirePrograms(const cl::Context& context, const cl:
   }
   std::vector<SharedProgram> programs(launches.size());
   const auto acquire = [&](std::size_t index) {
-    programs[index] = acquireWithSource(context, device, *launches[index], sources[index]);
+    programs[index] = acquireProgram(context, device, *launches[index], sources[index]);
   };
   sideBySide(builders.size(), compilerThreads(toolchainOf(device())),
              [&](std::size_t builder) { acquire(builders[builder]); });

@@ -37,10 +37,15 @@ PlannerOptions imposing(const Choice& choice) {
   return {{choice.solver}, [&choice](const std::string& /*key*/) { return &choice; }};
 }
 
+SharedProgram programOf(const TuningContext& tuning, const Launch& launch) {
+  Schedule alone;
+  alone.launches = {launch};
+  return acquirePrograms(tuning.context(), tuning.device(), alone).front();
+}
+
 void expectToFit(const TuningContext& tuning, const Schedule& schedule) {
   for (const Launch& launch : schedule.launches) {
-    const cl::Kernel kernel(*acquireProgram(tuning.context(), tuning.device(), launch).program,
-                            launch.kernelName.c_str());
+    const cl::Kernel kernel(*programOf(tuning, launch).program, launch.kernelName.c_str());
     EXPECT_LE(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(tuning.device()), tuning.facts().localBytes);
     EXPECT_LE(launch.groupSize, tuning.facts().maxGroupSize);
   }
@@ -100,7 +105,7 @@ TEST_F(Tuning, WorkTooSlowForTheLimitIsNotRunAndIsTriedAgainOnlyWithMoreTime) {
 
 /// As a faulty driver might: while the result is held, this launch's kernel does nothing, and does it very fast.
 SharedProgram miscompile(const TuningContext& tuning, Launch launch) {
-  SharedProgram shared = acquireProgram(tuning.context(), tuning.device(), launch);
+  SharedProgram shared = programOf(tuning, launch);
   launch.source.insert(launch.source.rfind("BEGIN;"), "return; ");
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
   const_cast<cl::Program&>(*shared.program) = buildProgram(tuning.context(), tuning.device(), launch).program;

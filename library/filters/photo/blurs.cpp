@@ -2,9 +2,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "filters/gather.hpp"
 #include "filters/linear.hpp"
 #include "filters/photo/colour.hpp"
+#include "filters/photo/gather.hpp"
 #include "filters/window.hpp"
 #include "ir/formula.hpp"
 #include "ops/arc/arc.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "filters/gather.hpp"
 #include "filters/photo/colour.hpp"
+#include "filters/photo/gather.hpp"
 #include "ir/formula.hpp"
 
 namespace clf {

@@ -1,4 +1,4 @@
-#include "filters/gather.hpp"
+#include "filters/photo/gather.hpp"
 
 #include <algorithm>
 #include <utility>
