@@ -26,11 +26,7 @@ INLINE void orderWires(SortWire* first, SortWire* second) {
 #else
 typedef JOIN(SORT_ITEM, WIRE_LANES) __attribute__((may_alias)) SortWire;
 
-INLINE void orderWires(SortWire* first, SortWire* second) {
-  const SortWire a = *first, b = *second;
-  *first = b < a ? b : a;
-  *second = b < a ? a : b;
-}
+INLINE void orderWires(SortWire* first, SortWire* second){ORDER_VECTORS(SortWire, *first, *second)}
 
 // The perfect shuffle: a0 b0 a1 b1 and so on.
 INLINE void zipItemLanes(ItemLanes* first, ItemLanes* second) {

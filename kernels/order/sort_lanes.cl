@@ -14,6 +14,14 @@ typedef struct __attribute__((packed, may_alias)) {
 } UnalignedItems;
 #define ITEMS_AT(space, pointer) (((space UnalignedItems*)(pointer))->lanes)
 
+// AVX2 has no maximum of 64 bits, and compilers would compare a second time for it.
+#define ORDER_VECTORS(Type, first, second)                          \
+  {                                                                 \
+    const Type a = first, b = second;                               \
+    first = b < a ? b : a;                                          \
+    second = sizeof(SortItem) == 8 ? a ^ b ^ first : b < a ? a : b; \
+  }
+
 #endif
 
 // Items `first` and on of a piece, as far as it has them.

@@ -37,13 +37,29 @@ INLINE void zipWithinFours(ItemLanes* items) {
       (ItemLanes)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7, a.sa, b.sa, a.sb, b.sb, a.se, b.se, a.sf, b.sf);
 }
 
+// With items of 64 bits that shuffle is slow. These two exchange the second half of each set of four, or of two, in one
+// vector with the first half in the other.
+INLINE void swapTwos(ItemLanes* items) {
+  const ItemLanes a = items[0], b = items[1];
+  items[0] = (ItemLanes)(a.s01, b.s01, a.s45, b.s45, a.s89, b.s89, a.scd, b.scd);
+  items[1] = (ItemLanes)(a.s23, b.s23, a.s67, b.s67, a.sab, b.sab, a.sef, b.sef);
+}
+
+INLINE void swapOnes(ItemLanes* items) {
+  const ItemLanes a = items[0], b = items[1];
+  items[0] =
+      (ItemLanes)(a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6, a.s8, b.s8, a.sa, b.sa, a.sc, b.sc, a.se, b.se);
+  items[1] =
+      (ItemLanes)(a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7, a.s9, b.s9, a.sb, b.sb, a.sd, b.sd, a.sf, b.sf);
+}
+
 // Stone's form of the bitonic merge, in which each level is followed by a shuffle.
 INLINE void sortBitonicLanes(ItemLanes* items) {
   UNROLL for (int level = 0; level < 5; ++level) {
-    const ItemLanes a = items[0], b = items[1];
-    items[0] = b < a ? b : a;
-    items[1] = b < a ? a : b;
-    if (level >= 2) zipWithinFours(items);
+    ORDER_VECTORS(ItemLanes, items[0], items[1]);
+    if (sizeof(SortItem) == 4 && level >= 2) zipWithinFours(items);
+    if (sizeof(SortItem) == 8 && level >= 3) swapOnes(items);
+    if (sizeof(SortItem) == 8 && (level == 2 || level == 4)) swapTwos(items);
     if (level < 2 || level == 4) zipFours(items);
   }
 }

@@ -9,11 +9,18 @@
 #include "common/loop_hints.cl"
 #include "reduce/accumulator.cl"
 
+// Some lanes of the tiles from `at` on.
+typedef struct {
+  Position at;
+  Index first, end;
+} LaneBlock;
+
 typedef struct {
   Sample total[TERMS][LANES], compensation[TERMS][LANES];
   COUNT_TYPE count[LANES];
   int exponent[LANES];
   long leastUpperHalf;
+  LaneBlock waiting;
 } LaneAccumulators;
 
 INLINE void getLane(const LaneAccumulators* lanes, Index lane, Accumulator* accumulator) {
@@ -61,11 +68,22 @@ typedef int UpperHalf;
 #define UPPER_HALF(sample) (int)((sample) >> 32)
 #endif
 
-// Whether a block can hold the minimum. After the first few, hardly any does.
-INLINE bool passesScreen(const Io* io, LaneAccumulators* lanes, Position at, Index first, Index end, const int size) {
+// The processor cannot foresee narrow tiles that are read side by side.
+INLINE void prefetchLaterTiles(const Io* io, const LaneBlock* block) {
+  const Position at = block->at;
+  ROLLED for (Index lane = block->first; lane < block->end; lane += 64 / sizeof(Work)) {
+    UNROLL for (int k = 2 * RUN; k < 3 * RUN; ++k) {
+      prefetchLoad(io, along(positionInRow(at.b, at.z, at.y, at.i + lane, 1), runStep(io), k));
+    }
+  }
+}
+
+// Whether a block must be added now. One with a new minimum waits for the walk's end, as a later one may outdo it.
+INLINE bool passesScreen(const Io* io, LaneAccumulators* lanes, const LaneBlock* block, const int size) {
   const UpperHalf none = UPPER_HALF(NEUTRAL);
+  const Position at = block->at;
   UpperHalf least = none;
-  VECTORISED for (Index lane = first; lane < end; ++lane) {
+  VECTORISED for (Index lane = block->first; lane < block->end; ++lane) {
     EACH_OF(size) {
       const Position element = along(positionInRow(at.b, at.z, at.y, at.i + lane, 1), runStep(io), k);
       const UpperHalf loaded = UPPER_HALF(load(io, element)), upper = load1(io, element) != 0 ? loaded : none;
@@ -73,34 +91,46 @@ INLINE bool passesScreen(const Io* io, LaneAccumulators* lanes, Position at, Ind
     }
   }
   if (least > lanes->leastUpperHalf) return false;
+  const bool waits = size == RUN && least < lanes->leastUpperHalf;
+  if (waits) lanes->waiting = *block;
   lanes->leastUpperHalf = least;
-  return true;
+  return !waits;
 }
 #endif
+
+INLINE void addLaneBlock(const Io* io, LaneAccumulators* lanes, const LaneBlock* block, const int size,
+                         const bool scales) {
+  const Position at = block->at;
+  const Index end = block->end;
+  VECTORISED for (Index lane = block->first; lane < end; ++lane) {
+    Accumulator accumulator;
+    getLane(lanes, lane, &accumulator);
+    accumulateChunk(io, &accumulator, positionInRow(at.b, at.z, at.y, at.i + lane, SOURCE_CHANNELS), runStep(io), size,
+                    size, scales ? scaleFor(accumulator.exponent) : 1);
+    setLane(lanes, lane, &accumulator);
+  }
+}
 
 INLINE void addTiles(const Io* io, LaneAccumulators* lanes, Position at, Index pixels, const int size,
                      const bool scales) {
   const Index count = pixels * SOURCE_CHANNELS;
   ROLLED for (Index first = 0; first < count; first += LANE_BLOCK) {
     if (AHEAD > 0 && size == RUN && first + AHEAD < count) prefetchBlock(io, at, first + AHEAD);
-    const Index end = LESSER(first + LANE_BLOCK, count);
+    const LaneBlock block = {at, first, LESSER(first + LANE_BLOCK, count)};
 #ifdef SCREENS
-    if (!passesScreen(io, lanes, at, first, end, size)) continue;
+    if (size == RUN && count <= LANE_BLOCK) prefetchLaterTiles(io, &block);
+    if (!passesScreen(io, lanes, &block, size)) continue;
 #endif
-    VECTORISED for (Index lane = first; lane < end; ++lane) {
-      Accumulator accumulator;
-      getLane(lanes, lane, &accumulator);
-      accumulateChunk(io, &accumulator, positionInRow(at.b, at.z, at.y, at.i + lane, SOURCE_CHANNELS), runStep(io),
-                      size, size, scales ? scaleFor(accumulator.exponent) : 1);
-      setLane(lanes, lane, &accumulator);
-    }
+    addLaneBlock(io, lanes, &block, size, scales);
   }
 }
 
 INLINE void walkLanes(const Io* io, const Walk* walk, LaneAccumulators* lanes, Index pixels, const bool scales) {
   Accumulator empty;
   clear(&empty);
+  const LaneBlock none = {walk->first, 0, 0};
   lanes->leastUpperHalf = LONG_MAX;
+  lanes->waiting = none;
   for (Index lane = 0; lane < pixels * SOURCE_CHANNELS; ++lane) setLane(lanes, lane, &empty);
 
   Position start = walk->first;
@@ -117,6 +147,9 @@ INLINE void walkLanes(const Io* io, const Walk* walk, LaneAccumulators* lanes, I
       }
     }
   } while (nextRun(io, walk, &start));
+#ifdef SCREENS
+  addLaneBlock(io, lanes, &lanes->waiting, RUN, false);
+#endif
 }
 
 // Says whether any lane must walk again.
