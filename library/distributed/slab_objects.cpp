@@ -10,7 +10,7 @@
 #include "ops/distance/distance.hpp"
 #include "runtime/status.hpp"
 #include "tiling/course.hpp"
-#include "tiling/object_steps.hpp"
+#include "tiling/held_steps.hpp"
 #include "tiling/seams.hpp"
 #include "tiling/set_elements.hpp"
 
@@ -33,13 +33,13 @@ HeldSlices heldSlicesOf(const Slab& slab) { return {slab.array(), slab.array(), 
 /// One rank's part in a run in steps. It holds a slab of each mask and of its labels, and all of each list.
 class SlabObjects {
  public:
-  SlabObjects(Transport& transport, const SlabRun& run, std::span<const Placement> given, const ObjectSteps& steps)
+  SlabObjects(Transport& transport, const SlabRun& run, std::span<const Placement> given, const HeldSteps& steps)
       : transport_(transport), run_(run), steps_(steps), budget_(run.budget) {
     together(transport, [&] {
       for (const Layout& layout : steps.held) {
         divisions_.push_back(placeLike(given, layout, run.axis).held);
       }
-      for (const ObjectSteps::Step& step : steps.steps) {
+      for (const HeldSteps::Step& step : steps.steps) {
         if (!step.node.primitive.is<Coordinates>()) continue;
         std::ranges::fill(divisions_[step.result], Interval{0, step.node.shape[run.axis]});
       }
@@ -48,8 +48,8 @@ class SlabObjects {
   }
 
   void run() {
-    for (const ObjectSteps::Step& step : steps_.steps) {
-      if (step.masking) runPlan(*step.masking, {slabs_[step.mask]});
+    for (const HeldSteps::Step& step : steps_.steps) {
+      if (step.making) runPlan(*step.making, {slabs_[step.operand]});
       if (seamAxis(step.node)) label(step);
       if (step.node.primitive.is<Coordinates>()) list(step);
     }
@@ -87,8 +87,8 @@ class SlabObjects {
   }
 
   /// Returns the thickness of the tiles.
-  std::int64_t labelOwnTiles(const ObjectSteps::Step& step) {
-    const Slab &mask = slabs_[step.mask], &labels = slabs_[step.result];
+  std::int64_t labelOwnTiles(const HeldSteps::Step& step) {
+    const Slab &mask = slabs_[step.operand], &labels = slabs_[step.result];
     const Recipe recipe = labellingOfTiles(run_.recipe, step.node, mask.view.layout.shape);
     HostRun run{recipe, {mask.array()}, {labels.array()}, run_.devices, budget_, {}, run_.profile};
     dropUnfitDevices(run.devices, recipe.graph);
@@ -127,7 +127,7 @@ class SlabObjects {
     return std::move(buffers->received);
   }
 
-  void label(const ObjectSteps::Step& step) {
+  void label(const HeldSteps::Step& step) {
     std::optional<Seams> seams;
     together(transport_, [&] {
       if (ownSlices(step.result).size() > 0)
@@ -146,11 +146,12 @@ class SlabObjects {
     });
   }
 
-  void list(const ObjectSteps::Step& step) {
-    const Shape& mask = steps_.held[step.mask].shape;
+  void list(const HeldSteps::Step& step) {
+    const Shape& mask = steps_.held[step.operand].shape;
     SetElements found;
     together(transport_, [&] {
-      if (ownSlices(step.mask).size() > 0) found = SetElements::of(step.node, mask, heldSlicesOf(slabs_[step.mask]));
+      if (ownSlices(step.operand).size() > 0)
+        found = SetElements::of(step.node, mask, heldSlicesOf(slabs_[step.operand]));
     });
     auto count = static_cast<double>(found.count);
     transport_.combine({&count, 1}, false);
@@ -160,7 +161,7 @@ class SlabObjects {
 
   Transport& transport_;
   const SlabRun& run_;
-  const ObjectSteps& steps_;
+  const HeldSteps& steps_;
   std::int64_t budget_;              ///< What the held arrays leave.
   std::vector<Division> divisions_;  ///< Both are by the numbers of the held arrays.
   std::vector<Slab> slabs_;
@@ -177,7 +178,7 @@ bool runObjectsOnSlabs(Transport& transport, const SlabRun& run, std::span<const
     const std::optional<Dim> axis = seamAxis(site.node);
     return axis ? axis == run.axis : site.operand().shape[run.axis] > 1;
   };
-  std::optional<ObjectSteps> steps;
+  std::optional<HeldSteps> steps;
   together(transport, [&] { steps = splitAtObjects(run.recipe, isShared); });
   if (steps) SlabObjects(transport, run, given, *steps).run();
   return steps.has_value();

@@ -5,7 +5,7 @@
 
 namespace clf {
 
-/// Runs a plan in the steps of tiling/object_steps.hpp. It returns false on all ranks, and does nothing, if the plan
+/// Runs a plan in the steps of tiling/held_steps.hpp. It returns false on all ranks, and does nothing, if the plan
 /// has no labels or coordinates that they can share.
 [[nodiscard]] bool runObjectsOnSlabs(Transport& transport, const SlabRun& run, std::span<const Placement> given);
 

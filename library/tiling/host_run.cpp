@@ -4,7 +4,7 @@
 #include "planner/precision.hpp"
 #include "tiling/course.hpp"
 #include "tiling/host_loops.hpp"
-#include "tiling/host_objects.hpp"
+#include "tiling/host_steps.hpp"
 
 namespace clf {
 

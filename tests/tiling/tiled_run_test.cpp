@@ -91,14 +91,17 @@ TEST_F(TiledRun, WhatCannotBeTiledIsRefusedWithTheBytesThatSuffice) {
 
 TEST_F(TiledRun, HoldsAnArrayBetweenStagesThatNeedOtherAxesWhole) {
   std::ranges::fill(input, 1);
-  plan = planOf("cumsum axis=x | cumsum axis=y");
-  plan.setOption("solver", "pointwise_general,cumsum_general");
-  runWith({.memory = planeBytes / 2});
   for (std::size_t i = 0; i < sums.size(); ++i) {
     const std::size_t rows = i / planeSide + 1, columns = i % planeSide + 1;
     sums[i] = static_cast<float>(rows * columns);
   }
-  EXPECT_EQ(output, sums);
+  for (const char* pipeline : {"cumsum axis=x | cumsum axis=y", "cumsum axis=x | transpose | cumsum axis=x"}) {
+    std::ranges::fill(output, 0);
+    plan = planOf(pipeline);
+    plan.setOption("solver", "pointwise_general,cumsum_general");
+    runWith({.memory = planeBytes / 2});
+    EXPECT_EQ(output, sums) << pipeline;
+  }
 }
 
 TEST_F(TiledRun, ARefusalAlsoNamesABudgetForFewTiles) {

@@ -1,4 +1,4 @@
-#include "tiling/object_steps.hpp"
+#include "tiling/held_steps.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -11,6 +11,7 @@
 #include "ops/coordinates/coordinates.hpp"
 #include "ops/distance/distance.hpp"
 #include "ops/label/label.hpp"
+#include "ops/transpose/transpose.hpp"
 #include "tiling/kept_boxes.hpp"
 #include "tiling/ports.hpp"
 
@@ -38,12 +39,14 @@ class WholeAxes {
  public:
   bool operator()(const Site& site) {
     if (site.node.operands.empty()) return false;
-    const Dims own = neededWhole(site), all = longDims(site.operand().shape);
+    const Dims own = neededForAnElement(site), all = longDims(site.operand().shape);
     Dims& before = whole_[&site.operand()];
     const bool holdsOperand = own != all && before != all && (own | before) == all;
     if (holdsOperand) before.reset();
     Dims& after = whole_[&site.node] = own;
     for (std::size_t k = 0; k < site.node.operands.size(); ++k) after |= whole_[&site.operand(k)];
+    const Primitive& kind = site.node.primitive;
+    if (kind.is<Permute>() || kind.is<Reshape>() || kind.is<Transpose>()) after = rearranged(site, before);
     after &= longDims(site.node.shape);
     return holdsOperand;
   }
@@ -57,14 +60,29 @@ class WholeAxes {
     return dims;
   }
 
-  /// Of the first operand, for one element of the result.
-  static Dims neededWhole(const Site& site) {
+  /// Of the first operand, for this box of the result.
+  static Dims neededWhole(const Site& site, const IndexBox& box) {
+    const IndexBox needed = boundsOf(site, box).operands.front().box;
+    Dims dims = longDims(site.operand().shape);
+    for (const Dim dim : cuttableDims) dims[dim] = dims[dim] && needed[dim].size() == site.operand().shape[dim];
+    return dims;
+  }
+
+  static Dims neededForAnElement(const Site& site) {
     if (isPointwise(site.node.primitive)) return {};
     IndexBox element;
     for (const Dim dim : allDims) element[dim].add({0, 1});
-    const IndexBox needed = boundsOf(site, element).operands.front().box;
-    Dims dims = longDims(site.operand().shape);
-    for (const Dim dim : cuttableDims) dims[dim] = dims[dim] && needed[dim].size() == site.operand().shape[dim];
+    return neededWhole(site, element);
+  }
+
+  /// The axes of a view along which a cut would cut only such axes of its operand as are `whole`.
+  static Dims rearranged(const Site& view, const Dims& whole) {
+    Dims dims;
+    for (const Dim dim : cuttableDims) {
+      IndexBox slice = wholeBox(view.node.shape);
+      slice[dim] = IndexSet({0, 1});
+      dims[dim] = (neededWhole(view, slice) | whole) == longDims(view.operand().shape);
+    }
     return dims;
   }
 
@@ -72,13 +90,13 @@ class WholeAxes {
 };
 
 /// Copies a dataflow node by node, with a held array in the place of each node that the host completes.
-class ObjectSplitter {
+class StepSplitter {
  public:
-  explicit ObjectSplitter(const Recipe& recipe) : recipe_(recipe), flow_(recipe.graph.dataflow().working()) {}
+  explicit StepSplitter(const Recipe& recipe) : recipe_(recipe), flow_(recipe.graph.dataflow().working()) {}
 
   /// `whole` is the recipe's dataflow or a rewrite of it, and `roots` are what the outputs store.
-  std::optional<ObjectSteps> split(Dataflow whole, std::vector<NodeId> roots,
-                                   const std::function<bool(const Site&)>& isTaken) && {
+  std::optional<HeldSteps> split(Dataflow whole, std::vector<NodeId> roots,
+                                 const std::function<bool(const Site&)>& isTaken) && {
     const Graph& graph = recipe_.graph;
     const std::vector<NodeId> standIns = shareCommonSubgraphs(whole);
     for (NodeId& root : roots) root = standIns[root];
@@ -108,7 +126,7 @@ class ObjectSplitter {
         last.graph.setInPlace(output, last.graph.inputs()[*input]);
       }
     }
-    return ObjectSteps{std::move(steps_), std::move(held_), std::move(last)};
+    return HeldSteps{std::move(steps_), std::move(held_), std::move(last)};
   }
 
  private:
@@ -129,24 +147,24 @@ class ObjectSplitter {
   /// Returns what stands for the node's first operand.
   NodeId holdOperand(const Node& node) {
     const Port operand = densePort(flow_, node.operands.front());
-    ObjectSteps::Step step{.masking = recipeFor({&operand, 1}), .node = node};
-    step.mask = hold(operand.layout.type, operand.layout.shape);
+    HeldSteps::Step step{.making = recipeFor({&operand, 1}), .node = node};
+    step.operand = hold(operand.layout.type, operand.layout.shape);
     steps_.push_back(std::move(step));
     return inputs_.back().node;
   }
 
   /// Returns what stands for the node.
   NodeId addStep(const Node& node) {
-    ObjectSteps::Step step{.masking = {}, .node = node};
+    HeldSteps::Step step{.making = {}, .node = node};
     const NodeId operand = node.operands.front();
     if (!masks_.contains(operand)) {
       const bool isBytes = flow_[operand].type == Type::U8;
       const Port mask =
           densePort(flow_, isBytes ? operand : flow_.convert((Formula(flow_, operand) != 0).node(), Type::U8));
-      step.masking = recipeFor({&mask, 1});
+      step.making = recipeFor({&mask, 1});
       masks_[operand] = hold(Type::U8, mask.layout.shape);
     }
-    step.mask = masks_[operand];
+    step.operand = masks_[operand];
     step.result = hold(node.primitive.is<Label>() ? Type::U32 : node.type, node.shape);
     steps_.push_back(std::move(step));
     return flow_.convert(inputs_.back().node, node.type);
@@ -156,7 +174,7 @@ class ObjectSplitter {
   Dataflow flow_;
   std::vector<Port> inputs_;
   std::vector<Layout> held_;
-  std::vector<ObjectSteps::Step> steps_;
+  std::vector<HeldSteps::Step> steps_;
   std::map<NodeId, std::size_t> masks_;
 };
 
@@ -170,22 +188,21 @@ std::optional<Dim> seamAxis(const Node& node) {
   return *axis;
 }
 
-std::optional<ObjectSteps> splitAtObjects(const Recipe& recipe, const std::function<bool(const Site&)>& isTaken) {
+std::optional<HeldSteps> splitAtObjects(const Recipe& recipe, const std::function<bool(const Site&)>& isTaken) {
   const Dataflow& flow = recipe.graph.dataflow();
   std::vector<NodeId> roots;
   for (const Output& output : recipe.graph.outputs()) roots.push_back(recipe.graph.node(output.value));
   for (NodeId id = 0; id < flow.size(); ++id) {
     if (!mayBeStep(flow.site(id))) continue;
-    return ObjectSplitter(recipe).split(flow, roots,
-                                        [&](const Site& site) { return mayBeStep(site) && isTaken(site); });
+    return StepSplitter(recipe).split(flow, roots, [&](const Site& site) { return mayBeStep(site) && isTaken(site); });
   }
   return {};
 }
 
-std::optional<ObjectSteps> splitAtWholeAxes(const Recipe& recipe) {
+std::optional<HeldSteps> splitAtWholeAxes(const Recipe& recipe) {
   Dataflow flow = recipe.graph.dataflow();
   std::vector<NodeId> roots = exactResults(recipe.graph, flow);
-  return ObjectSplitter(recipe).split(std::move(flow), std::move(roots), WholeAxes());
+  return StepSplitter(recipe).split(std::move(flow), std::move(roots), WholeAxes());
 }
 
 Recipe labellingOfTiles(const Recipe& recipe, const Node& label, const Shape& part) {

@@ -4,7 +4,7 @@
 
 namespace clf {
 
-/// Runs a plan in the steps of tiling/object_steps.hpp, or refuses it. It does neither, and returns false, if the plan
+/// Runs a plan in the steps of tiling/held_steps.hpp, or refuses it. It does neither, and returns false, if the plan
 /// has no labels or coordinates, or if its tiles can hold all that those need.
 [[nodiscard]] bool runObjectsOnHost(const HostRun& run);
 

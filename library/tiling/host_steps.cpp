@@ -1,4 +1,4 @@
-#include "tiling/host_objects.hpp"
+#include "tiling/host_steps.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -9,7 +9,7 @@
 #include "ops/distance/distance.hpp"
 #include "tiling/course.hpp"
 #include "tiling/held_array.hpp"
-#include "tiling/object_steps.hpp"
+#include "tiling/held_steps.hpp"
 #include "tiling/seams.hpp"
 #include "tiling/set_elements.hpp"
 
@@ -17,15 +17,15 @@ namespace clf {
 namespace {
 
 /// A run in steps. Each of its plans is a pass.
-class HostObjects {
+class HostSteps {
  public:
-  HostObjects(const HostRun& run, const ObjectSteps& steps, bool usesFiles)
+  HostSteps(const HostRun& run, const HeldSteps& steps, bool usesFiles)
       : run_(run), steps_(steps), usesFiles_(usesFiles) {
     for (const Layout& layout : steps.held) {
       heldBytes_ = addBytes(heldBytes_, goesToFile(layout, usesFiles) ? 0 : spannedBytes(layout));
     }
-    for (const ObjectSteps::Step& step : steps.steps) {
-      if (step.masking) addPass(*step.masking);
+    for (const HeldSteps::Step& step : steps.steps) {
+      if (step.making) addPass(*step.making);
       if (seamAxis(step.node))
         addPass(labellings_.emplace_back(labellingOfTiles(run.recipe, step.node, step.node.shape)));
     }
@@ -43,18 +43,18 @@ class HostObjects {
     for (const Layout& layout : steps_.held) held_.emplace_back(layout, goesToFile(layout, usesFiles_));
     std::vector<HostArray> arrays = run_.inputs;
     for (HeldArray& array : held_) arrays.push_back(array.forReading());
-    for (const ObjectSteps::Step& step : steps_.steps) {
-      if (step.masking) runNextPass(arrays, {held_[step.mask].forWriting()});
+    for (const HeldSteps::Step& step : steps_.steps) {
+      if (step.making) runNextPass(arrays, {held_[step.operand].forWriting()});
       if (const std::optional<Dim> axis = seamAxis(step.node)) {
-        const Course& course = runNextPass({held_[step.mask].forReading()}, {held_[step.result].forWriting()});
+        const Course& course = runNextPass({held_[step.operand].forReading()}, {held_[step.result].forWriting()});
         Seams seams(step.node, slicesOfHeld(step.result, *axis), course.choices.front().tiling.lengths[*axis]);
         std::vector<LabelledPart> parts;
         std::vector<SeamLink> links;
         seams.survey({}, parts, links);
         seams.renumber({std::move(parts), links});
       } else if (step.node.primitive.is<Coordinates>()) {
-        const Shape& mask = steps_.held[step.mask].shape;
-        SetElements::of(step.node, mask, slicesOfHeld(step.mask)).write(step.node, mask, slicesOfHeld(step.result));
+        const Shape& mask = steps_.held[step.operand].shape;
+        SetElements::of(step.node, mask, slicesOfHeld(step.operand)).write(step.node, mask, slicesOfHeld(step.result));
       }
     }
     runNextPass(arrays, run_.outputs);
@@ -103,7 +103,7 @@ class HostObjects {
   }
 
   const HostRun& run_;
-  const ObjectSteps& steps_;
+  const HeldSteps& steps_;
   bool usesFiles_;
   std::int64_t heldBytes_ = 0;
   std::deque<Recipe> labellings_;
@@ -126,19 +126,19 @@ bool repeatsObjects(const Course& course) {
   return false;
 }
 
-bool exceedsOnePass(const ObjectSteps::Step& step) {
+bool exceedsOnePass(const HeldSteps::Step& step) {
   return step.node.primitive.is<Label>() && !step.node.primitive.as<Label>().fitsOnePass(step.node.shape);
 }
 
 /// False if neither fits, and the run without steps would need less.
-bool runInSteps(const HostRun& run, const ObjectSteps& steps, const std::optional<Course>& whole) {
+bool runInSteps(const HostRun& run, const HeldSteps& steps, const std::optional<Course>& whole) {
   for (const bool usesFiles : {false, true}) {
-    HostObjects objects(run, steps, usesFiles);
-    if (objects.fits()) {
-      objects.run();
+    HostSteps passes(run, steps, usesFiles);
+    if (passes.fits()) {
+      passes.run();
       return true;
     }
-    if (usesFiles && !(whole && whole->beats(objects.worstCourse()))) objects.refuse();
+    if (usesFiles && !(whole && whole->beats(passes.worstCourse()))) passes.refuse();
   }
   return false;
 }
@@ -146,7 +146,7 @@ bool runInSteps(const HostRun& run, const ObjectSteps& steps, const std::optiona
 }  // namespace
 
 bool runObjectsOnHost(const HostRun& run) {
-  const std::optional<ObjectSteps> steps = splitAtObjects(run.recipe, [](const Site& /*site*/) { return true; });
+  const std::optional<HeldSteps> steps = splitAtObjects(run.recipe, [](const Site& /*site*/) { return true; });
   if (!steps) return false;
   std::optional<Course> whole;
   if (std::ranges::none_of(steps->steps, exceedsOnePass)) whole = chooseCourse(run);
@@ -155,7 +155,7 @@ bool runObjectsOnHost(const HostRun& run) {
 }
 
 bool runBetweenWholeAxes(const HostRun& run, const Course& whole) {
-  const std::optional<ObjectSteps> steps = splitAtWholeAxes(run.recipe);
+  const std::optional<HeldSteps> steps = splitAtWholeAxes(run.recipe);
   return steps && runInSteps(run, *steps, whole);
 }
 
