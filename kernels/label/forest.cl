@@ -13,8 +13,9 @@
 //   args.rowWords  The words of a row.
 //   args.words     Those of the whole mask.
 //   args.run       The words of a work-item.
-//   args.pitch     From the parent of a run to that of the next in its word. Most words have few runs, so each rank has
-//                  an array of its own.
+//   BY_WORD        The parents of a word lie together, in a line of a CPU's cache. Otherwise each rank has an array,
+//                  since most words have few runs.
+//   args.pitch     From one such array to the next.
 //   io->bits       The words.
 //   io->parents    The parent of each run.
 
@@ -67,5 +68,12 @@ INLINE uint runNumber(Index word, int rank) { return ((uint)word << RANK_BITS) +
 INLINE Index wordOfRun(uint run) { return (run - 1) >> RANK_BITS; }
 INLINE int rankOfRun(uint run) { return (run - 1) & ((1 << RANK_BITS) - 1); }
 
+#if BY_WORD
+INLINE global uint* parentAt(const Io* io, Index word, int rank) {
+  return io->parents + ((size_t)word << RANK_BITS) + rank;
+}
+INLINE global uint* parentOfRun(const Io* io, uint run) { return io->parents + (run - 1); }
+#else
 INLINE global uint* parentAt(const Io* io, Index word, int rank) { return io->parents + rank * io->args->pitch + word; }
 INLINE global uint* parentOfRun(const Io* io, uint run) { return parentAt(io, wordOfRun(run), rankOfRun(run)); }
+#endif

@@ -2,10 +2,19 @@
 
 #include "label/planting.cl"
 
-#define PLAIN_READ(space, pointer) (*(pointer))
-#define PLAIN_LOWER(pointer, value) (*(pointer) = (value))
-#define PLAIN_EXCHANGE(pointer, old, value) (*(pointer) = (value), (old))
-DEFINE_UNION_FIND(findOwnRoot, uniteOwnRuns, const Io*, parentOfRun, global, PLAIN_READ, PLAIN_LOWER, PLAIN_EXCHANGE)
+// Rem's algorithm climbs from both runs, and hangs each step of the higher path under the lower one. It has a single
+// branch, which matters where the picture makes branches unpredictable.
+INLINE void uniteOwnRuns(const Io* io, uint2 runs) {
+  uint a = runs.x, b = runs.y, aboveA = *parentOfRun(io, a), aboveB = *parentOfRun(io, b);
+  while (aboveA != aboveB) {
+    const uint swap = (a ^ b) & -(uint)(aboveA < aboveB), higher = a ^ swap;
+    b ^= swap;
+    a = max(aboveA, aboveB);
+    aboveB = min(aboveA, aboveB);
+    *parentOfRun(io, higher) = aboveB;
+    aboveA = *parentOfRun(io, a);
+  }
+}
 
 KERNEL label_tiles(PARAMETERS) {
   BEGIN;

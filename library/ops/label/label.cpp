@@ -26,6 +26,7 @@ struct WordGrid {
   std::int64_t tileWords = 1;
   /// Of a tile. One that is less deep or less high is made wider.
   std::int64_t width = 1, depth = 1;
+  bool parentsByWord = false;
 };
 
 /// Makes the kernels of kernels/label/, which run in this order: pack, tiles, seams, then either roots, a scan and
@@ -56,7 +57,7 @@ class ForestKernels {
             .result = addWords(problem_, 1),
             .groupSize = grid_.groupSize,
             .groups = divideUp(words_, grid_.groupSize * grid_.run),
-            .defines = {{"JOINS_X", joinsAlongX(problem_)}},
+            .defines = {{"JOINS_X", joinsAlongX(problem_)}, {"BY_WORD", grid_.parentsByWord}},
             .fields = {{"mask", mask_.extents},
                        {"rowWords", rowWords_},
                        {"words", words_},
@@ -114,7 +115,8 @@ class ForestKernels {
   /// Never a multiple of a large power of two, at which the ranks of a word would share a set of the cache.
   [[nodiscard]] std::int64_t pitch() const { return roundUp(words_, 16) | 16; }
   [[nodiscard]] std::int64_t mostRuns() const {
-    return divideUp(std::min(mask_[X], maskWordBits), joinsAlongX(problem_) ? 2 : 1);
+    return divideUp(grid_.parentsByWord ? maskWordBits : std::min(mask_[X], maskWordBits),
+                    joinsAlongX(problem_) ? 2 : 1);
   }
 
   void fitTile() {
@@ -184,7 +186,8 @@ Answer labelGpu(const Problem& problem) {
 
 Answer labelCpu(const Problem& problem) {
   // A run makes a group worth its call. The words of a tile and their first parents stay in the second-level cache.
-  const ForestKernels forest(problem, {.run = 2048, .tileWords = 1 << 14, .width = 256, .depth = 16});
+  const ForestKernels forest(problem,
+                             {.run = 2048, .tileWords = 1 << 14, .width = 256, .depth = 16, .parentsByWord = true});
   return forest.offer(forest.pack("label_pack_cpu"), forest.tiles("label_tiles", 1), forest.paint("label_paint_cpu"),
                       3 * passCost);
 }
