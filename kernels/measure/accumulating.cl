@@ -120,26 +120,23 @@ INLINE void addValue(const Arguments* args, Totals* totals, const LabelFacts* fa
   }
 }
 
-// Adds a term to a total that others may add to. A sum goes in two words, and whoever makes the low one wrap carries.
-#define ADD_ATOMICALLY(low, high, term)                                 \
-  if ((term) != NO_TOTAL) {                                             \
-    if (TAKES_SUMS) {                                                   \
-      const uint carry = atomic_add(low, (uint)(term)) > ~(uint)(term); \
-      const uint upper = (uint)((ulong)(term) >> 32) + carry;           \
-      if (upper != 0) atomic_add(high, upper);                          \
-    } else {                                                            \
-      atomic_min(low, (uint)(term));                                    \
-    }                                                                   \
-  }
-
-#if TAKES_SUMS && defined(cl_khr_int64_base_atomics)
+// Adds a term to a total that others may add to.
+#if !TAKES_SUMS
+INLINE void addToTotal(volatile global Total* total, Total term) {
+  if (term != NO_TOTAL) atomic_min(total, term);
+}
+#elif defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 INLINE void addToTotal(volatile global Total* total, Total term) {
   if (term != NO_TOTAL) atom_add(total, term);
 }
 #else
+// Whoever makes the low word wrap carries.
 INLINE void addToTotal(volatile global Total* total, Total term) {
-  ADD_ATOMICALLY((volatile global uint*)total, (volatile global uint*)total + 1, term)
+  if (term == NO_TOTAL) return;
+  volatile global uint* const words = (volatile global uint*)total;
+  const uint carry = atomic_add(words, (uint)term) > ~(uint)term, high = (uint)((ulong)term >> 32) + carry;
+  if (high != 0) atomic_add(words + 1, high);
 }
 #endif
 

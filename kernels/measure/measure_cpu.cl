@@ -1,5 +1,6 @@
-// A group is one work-item, which takes its elements in runs of one label. It keeps the totals of recent labels in a
-// direct-mapped cache, and adds them to the table when another label needs their slot.
+// A group is one work-item, which takes its elements in runs of one label, or one by one where those are short. It
+// keeps the totals of recent labels in a direct-mapped cache, and adds them to the table when another label needs their
+// slot.
 //
 // Parameters
 //   SLOTS               The labels in the cache, a power of two.
@@ -10,6 +11,8 @@
 #include "measure/accumulating.cl"
 
 #define SURVEYED_LABELS 1024
+// The end of a run costs a mispredicted branch, which is as much as so many elements.
+#define SHORT_RUN 3
 
 typedef struct {
   Totals totals;
@@ -52,12 +55,61 @@ INLINE void measureRun(const Io* io, CachedLabel* cached, Position first, Index 
   cached->totals = totals;
 }
 
+typedef struct {
+  CachedLabel labels[SLOTS];
+  Index rows[SLOTS];
+} LabelCache;
+
+INLINE CachedLabel* fetchLabel(const Io* io, LabelCache* cache, Index b, Index label) {
+  const Index row = b * io->args->rows + label, slot = row & (SLOTS - 1);
+  if (cache->rows[slot] != row) {
+    if (cache->rows[slot] >= 0) addToTable(io, cache->rows[slot], &cache->labels[slot].totals);
+    cache->rows[slot] = row;
+    PREFETCH(io->totals + row * WORDS);
+    cache->labels[slot].facts = factsOfLabel(io, b, label);
+    clearTotals(&cache->labels[slot].totals);
+  }
+  return cache->labels + slot;
+}
+
+INLINE void measureRuns(const Io* io, LabelCache* cache, const LabelSurvey* survey, Position at, int count) {
+  for (int word = 0; 32 * word < count; ++word) {
+    for (uint left = survey->measured[word]; left != 0;) {
+      const int first = lowestSetBit(left), last = first + lowestSetBit((survey->ends[word] | 1U << 31) >> first);
+      left &= ~1U << last;
+      const Index x = at.x + 32 * word;
+      measureRun(io, fetchLabel(io, cache, at.b, survey->labels[32 * word + first]), movedAlongRow(at, x + first),
+                 x + last + 1);
+    }
+  }
+}
+
+INLINE void measureElements(const Io* io, LabelCache* cache, const LabelSurvey* survey, Position first, int count) {
+  for (int word = 0; 32 * word < count; ++word) {
+    for (uint left = survey->measured[word]; left != 0; left &= left - 1) {
+      const int j = 32 * word + lowestSetBit(left);
+      const Position at = movedAlongRow(first, first.x + j);
+      CachedLabel* const cached = fetchLabel(io, cache, at.b, survey->labels[j]);
+      addPlaces(io->args, &cached->totals, at, 1);
+      addValue(io->args, &cached->totals, &cached->facts, at, load1(io, at));
+    }
+  }
+}
+
+INLINE bool hasShortRuns(const LabelSurvey* survey, int count) {
+  int elements = 0, runs = 0;
+  for (int word = 0; 32 * word < count; ++word) {
+    elements += popcount(survey->measured[word]);
+    runs += popcount(survey->measured[word] & survey->ends[word]);
+  }
+  return elements < SHORT_RUN * runs;
+}
+
 CPU_KERNEL(measure_cpu) {
   OPEN;
-  CachedLabel cache[SLOTS];
-  Index rows[SLOTS];
+  LabelCache cache;
   LabelSurvey survey;
-  for (int slot = 0; slot < SLOTS; ++slot) rows[slot] = -1;
+  for (int slot = 0; slot < SLOTS; ++slot) cache.rows[slot] = -1;
 
   for (Index done = 0; done < args.groupElements;) {
     const Position at = nthPosition(group * args.groupElements + done, &args.extent);
@@ -65,23 +117,13 @@ CPU_KERNEL(measure_cpu) {
     const int count = min(min(args.extent.x - at.x, args.groupElements - done), (Index)SURVEYED_LABELS);
     done += count;
     surveyLabels(io, at, count, &survey);
-    for (int word = 0; 32 * word < count; ++word) {
-      for (uint left = survey.measured[word]; left != 0;) {
-        const int first = lowestSetBit(left), last = first + lowestSetBit((survey.ends[word] | 1U << 31) >> first);
-        left &= ~1U << last;
-        const LABEL label = survey.labels[32 * word + first];
-        const Index row = at.b * args.rows + label, slot = row & (SLOTS - 1), x = at.x + 32 * word;
-        if (rows[slot] != row) {
-          if (rows[slot] >= 0) addToTable(io, rows[slot], &cache[slot].totals);
-          rows[slot] = row;
-          cache[slot].facts = factsOfLabel(io, at.b, label);
-          clearTotals(&cache[slot].totals);
-        }
-        measureRun(io, cache + slot, movedAlongRow(at, x + first), x + last + 1);
-      }
+    if (hasShortRuns(&survey, count)) {
+      measureElements(io, &cache, &survey, at, count);
+    } else {
+      measureRuns(io, &cache, &survey, at, count);
     }
   }
   for (int slot = 0; slot < SLOTS; ++slot) {
-    if (rows[slot] >= 0) addToTable(io, rows[slot], &cache[slot].totals);
+    if (cache.rows[slot] >= 0) addToTable(io, cache.rows[slot], &cache.labels[slot].totals);
   }
 }

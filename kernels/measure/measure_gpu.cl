@@ -8,6 +8,7 @@
 //
 // Parameters
 //   SLOTS           The labels that local memory holds, a power of two.
+//   CLUSTER         So many labels in a row get slots in a row, and so reach the table in whole lines of memory.
 //   RUN             The rows that a work-item loads before it looks at the first.
 //   args.stripRows  The rows of a work-item, a multiple of that.
 //   args.copies     The slots of one label among 32 neighbouring work-items, which would otherwise queue for one.
@@ -16,28 +17,47 @@
 
 #define FREE_SLOT 0xffffffffU
 #define TOTAL_HALVES (TAKES_SUMS ? 2 : 1)
+// A group has at most 2^15 elements, whose terms have 32 bits. So neither half of a sum overflows, and none carries.
+#define LOW_HALF_BITS 17
+// Being odd, it spreads the slots over all banks.
+#define TOTALS_PITCH (WORDS | 1)
 
 typedef struct {
-  uint rows[SLOTS], halves[TOTAL_HALVES][SLOTS * WORDS];
+  uint rows[SLOTS], halves[TOTAL_HALVES][SLOTS * TOTALS_PITCH];
 } LocalTotals;
 
+INLINE void addToHalves(local LocalTotals* slots, int word, Total term) {
+#if TAKES_SUMS
+  const uint high = term >> LOW_HALF_BITS;
+  atomic_add(&slots->halves[0][word], (uint)term & ((1U << LOW_HALF_BITS) - 1));
+  if (high != 0) atomic_add(&slots->halves[1][word], high);
+#else
+  atomic_min(&slots->halves[0][word], term);
+#endif
+}
+
+INLINE Total joinedHalves(const local LocalTotals* slots, int word) {
+#if TAKES_SUMS
+  return (long)as_int(slots->halves[1][word]) * (1 << LOW_HALF_BITS) + slots->halves[0][word];
+#else
+  return slots->halves[0][word];
+#endif
+}
+
 INLINE void addToSlot(const Io* io, local LocalTotals* slots, Index row, const Totals* totals) {
-  // Fibonacci hashing spreads labels that are neighbours, and those that are a row of objects apart.
-  const uint copies = io->args->copies, copy = (uint)get_local_id(0) % 32 * copies / 32;
-  uint slot = (uint)row * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) ^ copy;
+  // Fibonacci hashing spreads the clusters, also those that are a row of objects apart.
+  const uint copies = io->args->copies, copy = (uint)get_local_id(0) % 32 * copies / 32, cluster = (uint)row / CLUSTER;
+  uint slot = (cluster * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) + (uint)row % CLUSTER) % SLOTS ^ copy;
   uint owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
   if (owner != FREE_SLOT && owner != (uint)row) {
-    slot = (slot + (2 * (uint)row + 1) * copies) % SLOTS;
+    slot = (slot + (2 * cluster + 1) * copies * CLUSTER) % SLOTS;
     owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
   }
   if (owner != FREE_SLOT && owner != (uint)row) {
     addToTable(io, row, totals);
     return;
   }
-  UNROLL for (int k = 0; k < WORDS; ++k) {
-    ADD_ATOMICALLY(&slots->halves[0][slot * WORDS + k], &slots->halves[TOTAL_HALVES - 1][slot * WORDS + k],
-                   totals->words[k])
-  }
+  UNROLL for (int k = 0; k < WORDS; ++k) addToHalves(slots, slot * TOTALS_PITCH + k, totals->words[k]);
 }
 
 INLINE void measureColumn(const Io* io, local LocalTotals* slots, Position at) {
@@ -75,7 +95,7 @@ KERNEL measure_gpu(PARAMETERS) {
   local LocalTotals slots;
   BEGIN;
   for (int slot = get_local_id(0); slot < SLOTS; slot += GROUP_SIZE) slots.rows[slot] = FREE_SLOT;
-  for (int k = get_local_id(0); k < SLOTS * WORDS; k += GROUP_SIZE) {
+  for (int k = get_local_id(0); k < SLOTS * TOTALS_PITCH; k += GROUP_SIZE) {
     slots.halves[0][k] = slots.halves[TOTAL_HALVES - 1][k] = NO_TOTAL;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -91,8 +111,7 @@ KERNEL measure_gpu(PARAMETERS) {
   for (int k = get_local_id(0); k < SLOTS * WORDS; k += GROUP_SIZE) {
     const uint row = slots.rows[k / WORDS];
     if (row == FREE_SLOT) continue;
-    const Total term = (Total)((ulong)slots.halves[TOTAL_HALVES - 1][k] << 32 | slots.halves[0][k]);
-    addToTotal(io->totals + (Index)row * WORDS + k % WORDS, term);
+    addToTotal(io->totals + (Index)row * WORDS + k % WORDS, joinedHalves(&slots, k / WORDS * TOTALS_PITCH + k % WORDS));
   }
   // Without it, PoCL 3 sends every work-item down the branch that the first one takes.
   barrier(CLK_LOCAL_MEM_FENCE);

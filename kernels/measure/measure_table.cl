@@ -36,8 +36,8 @@ INLINE Work nonFiniteSum(const Io* io, LabelRow row) {
 // It is divided before it is scaled back, so that a mean is finite where its sum is not.
 INLINE Work sumOver(const Io* io, LabelRow row, Work divisor) {
   if (!IS_FLOAT) return (Work)sumOfRow(io, row, SUM_AT) / divisor;
-  const Work scale = valueScale(io, row), nonFinite = nonFiniteSum(io, row);
-  return nonFinite != 0 ? nonFinite : scaledSum(io, row, scale) / divisor / scale / scale;
+  const Work scale = valueScale(io, row), unit = 1 / scale, nonFinite = nonFiniteSum(io, row);
+  return nonFinite != 0 ? nonFinite : scaledSum(io, row, scale) / divisor * unit * unit;
 }
 
 INLINE Work varianceOfRow(const Io* io, LabelRow row, Work count) {

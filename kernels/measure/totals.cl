@@ -80,10 +80,10 @@ INLINE Work valueScale(const Io* io, LabelRow row) {
 }
 
 // The value of the digits that `loadDigits` has from `first` on.
-#define JOIN_DIGITS(total, loadDigits, row, first, words)                                         \
-  Work total = 0;                                                                                 \
-  UNROLL for (int digit = DIGITS - 1; digit >= 0; --digit) {                                      \
-    total = (total + (Work)loadDigits(io, totalAt(row, first + digit, words))) / io->args->radix; \
+#define JOIN_DIGITS(total, loadDigits, row, first, words)                                               \
+  Work total = 0;                                                                                       \
+  UNROLL for (int digit = DIGITS - 1; digit >= 0; --digit) {                                            \
+    total = (total + (Work)loadDigits(io, totalAt(row, first + digit, words))) * (1 / io->args->radix); \
   }
 
 // The sum of the values, scaled.

@@ -96,25 +96,26 @@ Answer measureGeneral(const Problem& problem) {
 
 Answer measureGpu(const Problem& problem) {
   if (problem.shape()[Batch] * problem.shape()[X] >= noMinimum) return Declined{"more rows than 32 bits count"};
-  const auto slotBytes = static_cast<std::size_t>(4 + problem.shape()[Channel] * problem.elementBytes());
+  const Shape& labels = labelsShape(problem);
+  // The capacity is all that tells how small the objects may be.
+  const std::vector<Trait> spacing{{"label_elements", labels.elements() / labels[Batch] / problem.shape()[X]}};
+  const auto slotBytes = static_cast<std::size_t>(4 + (problem.shape()[Channel] | 1) * problem.elementBytes());
   const auto slots =
-      std::min(problem.setting("slots", {512, 256, 1024}),
+      std::min(problem.setting("slots", {512, 256, 1024}, spacing),
                static_cast<std::int64_t>(std::bit_floor(problem.device.localBytes * 15 / 16 / slotBytes)));
   if (slots < 2) return Declined{"too little local memory"};
 
-  const Shape& labels = labelsShape(problem);
   const std::int64_t run = problem.setting("run", {4, 2, 8});
   const auto items = [&](std::int64_t rows) { return labels.elements() / labels[Y] * divideUp(labels[Y], rows); };
   constexpr std::int64_t itemsOfAFullUnit = 2048;
-  // The capacity is all that tells how small the objects may be.
-  const std::vector<Trait> spacing{{"label_elements", labels.elements() / labels[Batch] / problem.shape()[X]}};
   const std::int64_t copies = std::min(slots, problem.setting("copies", {4, 2, 1}, spacing));
-  std::int64_t stripRows = problem.setting("strip_rows", {64, 32, 16}, spacing);
+  std::int64_t stripRows = problem.setting("strip_rows", {64, 32, 16, 4}, spacing);
   while (stripRows > run && items(stripRows) < itemsOfAFullUnit * computeUnits(problem)) stripRows /= 2;
 
   Kernel kernel = accumulatingKernel(problem, "measure_gpu");
   setItemGrid(kernel, problem, items(stripRows));
-  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"RUN", run}});
+  kernel.defines.insert(kernel.defines.end(),
+                        {{"SLOTS", slots}, {"RUN", run}, {"CLUSTER", problem.setting("cluster", {1, 16}, spacing)}});
   kernel.fields.insert(kernel.fields.end(), {{"stripRows", stripRows}, {"copies", copies}});
   return clearAndAccumulate(problem, std::move(kernel), passCost);
 }
