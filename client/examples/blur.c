@@ -1,4 +1,5 @@
 /* Blurs one bright pixel through the C interface, and checks that a Gaussian comes out. */
+#define CL_TARGET_OPENCL_VERSION 120
 #include <clfilter/clfilter.h>
 #include <math.h>
 #include <stdio.h>

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "codegen/kernel.hpp"
 #include "ir/padding.hpp"
 #include "ops/dense/dense.hpp"
 #include "ops/fourier/fourier.hpp"
@@ -18,7 +19,7 @@ bool hasDeepHalo(const Node& node, Dim axis, std::int64_t ranks) {
   constexpr std::int64_t mostSlabs = 4;
   const auto* dense = node.primitive.getIf<Dense>();
   if (dense == nullptr || dense->method != Method::Fft || dense->window.size[axis] == 1 || ranks == 1) return false;
-  const std::int64_t length = node.shape[axis], slab = (length + ranks - 1) / ranks;
+  const std::int64_t length = node.shape[axis], slab = divideUp(length, ranks);
   return length > 1 && slab + dense->window.size[axis] - 1 >= std::min(length, mostSlabs * slab);
 }
 

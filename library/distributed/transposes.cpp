@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "codegen/kernel.hpp"
 #include "ir/common_subgraphs.hpp"
 #include "ir/loops.hpp"
 #include "ir/views.hpp"
@@ -161,7 +162,7 @@ class TransposeSplitter {
     constexpr double evenEnough = 1.13;
     const std::int64_t ranks = std::ssize(given_.front().held);
     const auto cost = [&](Dim dim) {
-      const std::int64_t thickest = (shape[dim] + ranks - 1) / ranks;
+      const std::int64_t thickest = divideUp(shape[dim], ranks);
       const double imbalance = static_cast<double>(thickest * ranks) / static_cast<double>(shape[dim]);
       const bool isGiven = imbalance < 2 && std::ranges::count(given_, dim, &Placement::axis) > 0;
       return std::pair(!isGiven, std::max(imbalance, evenEnough));
