@@ -7,6 +7,7 @@ from ctypes import byref, c_char_p, c_int, c_size_t, c_ubyte, c_uint, c_uint64, 
 from dataclasses import dataclass
 
 from .data import Array
+from .timing import DELAY_FUNCTION, DELAY_STEPS_PER_RUN
 
 PLATFORM_NAME = 0x0902
 DEVICE_TYPE, DEVICE_MAX_COMPUTE_UNITS = 0x1000, 0x1002
@@ -121,6 +122,7 @@ class Queue(ExitStack):
         self.context = create(self, "clCreateContext", "clReleaseContext", None, 1, byref(self.device), None, None)
         arguments = (self.context, self.device, c_uint64(QUEUE_PROFILING_ENABLE))
         self.handle = create(self, "clCreateCommandQueue", "clReleaseCommandQueue", *arguments)
+        self._is_gpu = device.is_gpu
 
     def buffer(self, owner: ExitStack, size: int) -> c_void_p:
         """Full of set bits, which are NaN as floats. Filling also makes the driver allocate it now."""
@@ -154,8 +156,18 @@ class Queue(ExitStack):
         call("clEnqueueNDRangeKernel", self.handle, kernel, 1, None, *sizes, 0, None, byref(event))
         return event
 
+    def give_head_start(self, runs: int) -> None:
+        """Keeps a GPU waiting while the host enqueues so many runs."""
+        if self._is_gpu:
+            kernel, target = self._delay
+            call("clReleaseEvent", self.launch(kernel, 1, 1, target, c_uint(runs * DELAY_STEPS_PER_RUN)))
+
     def finish(self) -> None:
         call("clFinish", self.handle)
+
+    @functools.cached_property
+    def _delay(self) -> tuple[c_void_p, c_void_p]:
+        return self.kernel("kernel" + DELAY_FUNCTION.format("global "), "delay"), self.buffer(self, 4)
 
     def _transfer(self, name: str, buffer: c_void_p, offset: int, array: Array) -> None:
         region = (c_size_t(offset), c_size_t(array.nbytes))

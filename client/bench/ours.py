@@ -55,6 +55,7 @@ def device_runs(queue: Queue, enqueue: Callable[[], c_void_p]) -> Runs:
     between launches, and none of the host's time."""
 
     def runs(count: int) -> list[float]:
+        queue.give_head_start(count + 1)
         events = [enqueue() for _ in range(count + 1)]
         queue.finish()
         ends = [opencl.event_ns(event, PROFILING_END) for event in events]

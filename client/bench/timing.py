@@ -15,6 +15,17 @@ BUDGET_MS = 50
 TURNS = 3
 BATCH_MS = 4
 
+# A host can take longer to enqueue a short run than a GPU to do it. So the GPU first dawdles through a chain of
+# dependent steps, for about 50 microseconds a run. The text suits both OpenCL and CUDA.
+DELAY_STEPS_PER_RUN = 25_000
+DELAY_FUNCTION = """
+void delay({}float* target, unsigned steps) {{
+  float value = steps;
+  for (unsigned step = 0; step < steps; ++step) value = value * value - 1;
+  if (value == 0.125f) target[0] = value;
+}}
+"""
+
 
 def median_ms(runs: Runs, estimate_ms: float) -> float:
     """The run that gave the estimate is warm-up enough for slow work. Quick work first brings the clocks up."""

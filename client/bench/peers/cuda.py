@@ -8,6 +8,7 @@ import cupy
 from ..data import Array
 from ..opencl import Device
 from ..portable import Modules
+from ..timing import DELAY_FUNCTION, DELAY_STEPS_PER_RUN
 from .peer import Call, Peer
 
 CUPY = Modules("cupy", "cupyx.scipy", "cucim.skimage")
@@ -21,6 +22,8 @@ class CudaPeer(Peer):
             raise RuntimeError(f"'{device.name}' is not among CUDA's devices, {names}")
         self.cuda_device = cupy.cuda.Device(names.index(device.name))
         self.cuda_device.use()
+        self._delay = cupy.RawKernel('extern "C" __global__' + DELAY_FUNCTION.format(""), "delay")
+        self._delay_target = cupy.empty(1, cupy.float32)
 
     def upload(self, array: Array) -> Any:
         # Not cupy.asarray, which would pin a staging copy of each large array.
@@ -35,6 +38,7 @@ class CudaPeer(Peer):
     def runs(self, call: Call, count: int) -> list[float]:
         """Each run waits on the device behind the one before, which hides the host's time."""
         events = [cupy.cuda.Event() for _ in range(count + 1)]
+        self._delay((1,), (1,), (self._delay_target, cupy.uint32(len(events) * DELAY_STEPS_PER_RUN)))
         for event in events:
             call()
             event.record()
