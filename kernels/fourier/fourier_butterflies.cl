@@ -30,4 +30,9 @@ INLINE Complex asComplex(Pair a) {
 }
 #endif
 
-INLINE void butterfly(const int radix, Complex* v) { BUTTERFLIES }
+INLINE void butterfly(const int radix, Complex* v){BUTTERFLIES}
+
+// In a stage of Stockham's algorithm, the results of butterfly j become the values firstResult + q * done.
+INLINE int firstResult(int j, const int radix, const int done) {
+  return j / done * done * radix + j % done;
+}

@@ -57,11 +57,6 @@ INLINE void runLaneStage(const Io* io, const Line* lines, const Row* restrict fr
 #define LANE_STAGE(radix, done, next) \
   runLaneStage(io, lines, rows[stage % 2], rows[1 - stage % 2], stage, radix, done), ++stage
 
-INLINE Complex product(Complex a, Complex b) {
-  const Complex result = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-  return result;
-}
-
 #ifdef LOAD_SPLIT_ROOT
 INLINE Complex twiddlesOf(const Io* io, const Line* lines, int r) {
   Row twiddles;

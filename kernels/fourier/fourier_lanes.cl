@@ -3,41 +3,17 @@
 // done singly.
 //
 // Parameters
-//   LANES                        The lanes of a vector.
 //   args.batches                 So many times LANES lines move together, in longer runs of memory.
 //   BATCHES                      A bound on that.
-//   PAIR_LANES                   Twice that, as one number.
 //   LOADS_ACROSS, STORES_ACROSS  Neighbours in the input, or in the output, belong to different lines.
 
-#include "common/loop_hints.cl"
+#include "fourier/fourier_rows.cl"
 #include "fourier/fourier_stages.cl"
-
-typedef JOIN(WORK, PAIR_LANES) Pairs;
-
-// The same value of each line: as `all` or `planes`, or while it is moved as the pairs that memory holds.
-typedef union {
-  Complex all;
-  Work planes[2][LANES];
-  Pairs whole;
-  Pair pairs[LANES];
-  Work parts[LANES][2];
-} Row;
 
 // A batch of lines, with room for a half spectrum.
 typedef Row Rows[RADIX + 1];
 
 #define FOR_BATCHES ROLLED for (int batch = 0; batch < (BATCHES > 1 ? io->args->batches : 1); ++batch)
-
-INLINE Complex unzipped(const Row* row) {
-  const Complex value = {row->whole.even, row->whole.odd};
-  return value;
-}
-
-INLINE void zip(Complex value, Pair gain, Row* row) {
-  Pairs whole = 0;
-  whole.even = value.re * gain.x, whole.odd = value.im * gain.y;
-  row->whole = whole;
-}
 
 // The line that lies so many places on in memory, if the array goes on so far.
 INLINE Line beside(Line line, int lane) {
@@ -61,9 +37,6 @@ INLINE bool areSideBySide(const Line* lines) {
 
 // The processor cannot foresee lines that lie across memory, so the outer two ask for their values so far ahead.
 #define AHEAD (BATCHES > 1 ? 8 : 16)
-
-// In vectors, moves along a line would be gathers and scatters, which are slower.
-#define SINGLY LOOP_HINT("clang loop vectorize(disable) unroll(disable)")
 
 // Visits every value of every line, in runs that stay within the cache whichever way the lines lie.
 #define FOR_RUNS(index, count, across, lanes)                  \

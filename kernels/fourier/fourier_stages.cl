@@ -1,5 +1,5 @@
 // A line's transform, itself in stages of Stockham's algorithm. Butterfly j of a stage takes the values j + q * RADIX /
-// radix, and its results become the values firstResult + q * done.
+// radix.
 //
 // Parameters
 //   FORWARD_STAGES       Calls its argument for each stage, with (radix, done, the next radix or 0).
@@ -13,8 +13,6 @@
 #ifdef BINS
 #include "fourier/fourier_formula.cl"
 #endif
-
-INLINE int firstResult(int j, const int radix, const int done) { return j / done * done * radix + j % done; }
 
 // The twiddle factor of value q of butterfly j, for q from 1 on.
 INLINE Pair stageRoot(const Io* io, const bool inverse, const int done, int j, int q) {

@@ -34,6 +34,8 @@ constexpr std::array rarerWorkloads{
     Workload{"median size=201", Type::U8},
     Workload{"gaussian sigma=3 method=fft", Type::F64},
     Workload{"fft", Type::C64, 1, 17},
+    Workload{"crop start=0 size=1024,20,24 | fft axes=yx", Type::C64, 1, 1024},
+    Workload{"reshape shape=-1,4096 | fft axes=x", Type::C64, 1, 64},
     Workload{"dct | expr f=a*kx | idct"},
 };
 

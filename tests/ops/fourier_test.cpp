@@ -142,6 +142,23 @@ TEST(FourierLanes, MatchFftwWhereverAGroupOfLinesEnds) {
   }
 }
 
+/// No side is a multiple of a vector's lanes, and the steps have odd and even numbers of stages.
+TEST(FourierLanes, MatchFftwOnImagesAndLongRowsThatStayInTheCache) {
+  const std::int64_t count = deviceInfo<cl_uint>(testDevice().id(), CL_DEVICE_MAX_COMPUTE_UNITS);
+  std::vector<FourierVariant> variants{{{"ifft", "", "ortho"}, Dims({75, 21}, 1, count), C64, false},
+                                       {{"fft", "x"}, Dims({count + 1, 45 * 49}), C64, true, true}};
+  if (isThorough()) {
+    variants.insert(variants.end(), {{{"fft"}, Dims({count + 1, 8, 17 * 2}), C64, true, true},
+                                     {{"ifft"}, Dims({16, 8}, 1, count), C64},
+                                     {{"ifft"}, Dims({61 * 61}, 1, count), C64, false}});
+    if (testDevice().hasDouble()) variants.push_back({{"ifft"}, Dims({4096}, 1, count), C128});
+  }
+  Random random;
+  for (const FourierVariant& variant : variants) {
+    EXPECT_TRUE(matchesFftw(drawFourierTrial(variant, "fourier_cpu", random)));
+  }
+}
+
 FourierVariant drawFourierVariant(Random& random) {
   std::vector<std::int64_t> axes(random.integer(1, 3));
   const std::int64_t longest = std::array{20000, 300, 40}.at(axes.size() - 1);

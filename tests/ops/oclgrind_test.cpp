@@ -155,8 +155,12 @@ TEST_P(OclgrindFourier, FindsNoFault) {
   if (!isChild()) return expectCleanChild();
   const Storage bare{.guarded = false}, complex{.type = C64, .guarded = false};
   Random random;
-  for (const auto& [transform, dims] :
-       {std::pair(Transform{"fft"}, Dims({3, 60})), {{"rfft"}, Dims({17}, 1, 3)}, {{"irfft", "y"}, Dims({7, 3}, 2)}}) {
+  std::vector<std::pair<Transform, Dims>> cases{
+      {{"fft"}, Dims({3, 60})}, {{"rfft"}, Dims({17}, 1, 3)}, {{"irfft", "y"}, Dims({7, 3}, 2)}};
+  // Those that stay in the cache as a whole.
+  if (GetParam() == std::string("fourier_cpu"))
+    cases.insert(cases.end(), {{{"fft"}, Dims({45 * 49})}, {{"ifft"}, Dims({9, 11})}});
+  for (const auto& [transform, dims] : cases) {
     const Storage &from = transform.filter == "rfft" ? bare : complex,
                   &to = transform.filter == "irfft" ? bare : complex;
     EXPECT_TRUE(matchesFftw({transform, {noise(dims, from.type, random), from}, {to}, GetParam()}));

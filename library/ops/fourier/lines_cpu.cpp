@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
+#include "ops/fourier/cpu_stages.hpp"
 #include "ops/fourier/stages.hpp"
 
 namespace clf {
@@ -14,25 +13,8 @@ std::int64_t partBytes(const Problem& problem) {
   return static_cast<std::int64_t>(traits(problem.flow.working()).bytes);
 }
 
-std::int64_t vectorLanes(const Problem& problem) {
-  return std::clamp<std::int64_t>(
-      static_cast<std::int64_t>(std::bit_floor(problem.device.vectorBytes)) / partBytes(problem), 2, 8);
-}
-
 std::int64_t longestCpuLine(const Problem& problem, bool /*across*/) {
   return lineBuffersBytes / (4 * vectorLanes(problem) * partBytes(problem));
-}
-
-/// Sixteen vector registers hold a butterfly of 8. A prime that spills from them has a stage to itself.
-Factors cpuRadices(std::int64_t length) {
-  Factors large = smallFactors(length);
-  std::erase_if(large, [](std::int64_t prime) { return prime <= largestCommonPrime; });
-  for (const std::int64_t prime : large) length /= prime;
-  if (length == 1 && !large.empty()) return large;
-  Factors radices = evenFactors(length, std::max<std::int64_t>(8, largestSmallFactor(length)));
-  // The first stage has no twiddle factors.
-  radices.insert(radices.begin(), large.rbegin(), large.rend());
-  return radices;
 }
 
 /// Across memory, one vector of lines would take a single cache line from each page.
@@ -57,7 +39,7 @@ double completeCpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
                                                {"STORES_ACROSS", pass.storesAcross ? 1 : 0}});
   kernel.groups = divideUp(pass.lines.elements(), batches * vectorLanes(problem));
   kernel.longIndex = true;
-  return 2 * passCost + (pass.isRoundTrip() ? 12 : 6) * std::log2(pass.radix);
+  return cpuPassCost(pass.radix, pass.isRoundTrip());
 }
 
 }  // namespace

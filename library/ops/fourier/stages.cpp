@@ -6,7 +6,6 @@
 #include "ops/fourier/roots.hpp"
 
 namespace clf {
-namespace {
 
 std::string stageList(const Factors& radices) {
   std::string text;
@@ -17,8 +16,6 @@ std::string stageList(const Factors& radices) {
   }
   return text;
 }
-
-}  // namespace
 
 void addStages(Kernel& kernel, Dataflow& flow, const LinePass& pass, const Factors& radices) {
   kernel.defines.insert(kernel.defines.end(), {{"RADIX", pass.radix},

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "ops/fourier/blocks_cpu.hpp"
 #include "ops/fourier/blocks_gpu.hpp"
 #include "ops/fourier/fourier.hpp"
 #include "ops/fourier/lengths.hpp"
@@ -202,24 +203,36 @@ Answer transformByLines(const Problem& problem, const LineSchedule& schedule) {
   return offer;
 }
 
+/// Blocks take what they can, and lines the rest. Returns whether there is a block.
+bool addBlocksAndLines(Offer& offer, const Problem& problem, const LineSchedule& schedule,
+                       std::size_t (*addBlock)(Offer&, const Problem&, std::span<const AxisTransform>)) {
+  const std::vector<AxisTransform> transforms = allTransforms(problem, schedule);
+  bool hasBlock = false;
+  for (std::span<const AxisTransform> left = transforms; !left.empty();) {
+    const std::size_t taken = addBlock(offer, problem, left);
+    if (taken == 0) addLines(offer, problem, schedule, left.front());
+    hasBlock = hasBlock || taken > 0;
+    left = left.subspan(std::max<std::size_t>(taken, 1));
+  }
+  return hasBlock;
+}
+
 }  // namespace
 
 Answer fourierGeneral(const Problem& problem) { return transformByLines(problem, generalLines); }
 Answer fourierGpu(const Problem& problem) { return transformByLines(problem, gpuLines); }
-Answer fourierCpu(const Problem& problem) { return transformByLines(problem, cpuLines); }
+
+Answer fourierCpu(const Problem& problem) {
+  Offer offer;
+  addBlocksAndLines(offer, problem, cpuLines, addCpuBlockTransform);
+  return offer;
+}
 
 Answer fourierBlockGpu(const Problem& problem) {
   if (problem.as<Fourier>().cosine) return Declined{"it has no cosine transforms"};
   if (problem.shape()[Channel] > 1) return Declined{"it takes one channel"};
-  const std::vector<AxisTransform> transforms = allTransforms(problem, gpuLines);
   Offer offer;
-  bool hasBlock = false;
-  for (std::span<const AxisTransform> left = transforms; !left.empty();) {
-    const std::size_t taken = addBlockTransform(offer, problem, left);
-    if (taken == 0) addLines(offer, problem, gpuLines, left.front());
-    hasBlock = hasBlock || taken > 0;
-    left = left.subspan(std::max<std::size_t>(taken, 1));
-  }
+  const bool hasBlock = addBlocksAndLines(offer, problem, gpuLines, addBlockTransform);
   // Where it is forced, it also gets the spectra of its own chirps.
   if (!hasBlock && !problem.site().operand().primitive.is<Table>())
     return Declined{"no two axes fit on the chip together, and no rows are short"};
