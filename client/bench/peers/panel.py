@@ -36,7 +36,7 @@ PEERS = {
     "npp": PeerKind("NPP", "npp", "Npp", ("gpu",)),
     "opencv-opencl": PeerKind("OpenCV OpenCL", "opencv", "OpenCvOnDevice", ("gpu",)),
     "jax": PeerKind("JAX", "jax", "Jax", ("gpu",)),
-    "cucim": PeerKind("cuCIM", "cucim", "CuCim", ("gpu",)),
+    "cucim": PeerKind("cuCIM", "cucim", "CuCim", ("gpu",), patience_factor=3),  # it compiles many kernels at first
     "cupy": PeerKind("CuPy", "cupy", "CuPy", ("gpu",)),
     "pyclesperanto": PeerKind("pyclesperanto", "clesperanto", "Clesperanto", ("gpu",)),
     "cufft": PeerKind("cuFFT", "cufft", "CuFft", ("gpu",)),
