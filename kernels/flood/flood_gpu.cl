@@ -1,146 +1,39 @@
-// A group holds its tile and the cells around it in local memory. A work-item owns ROWS cells of one column. In each
-// iteration they take the offers of their neighbours, and pass them down and up the column in registers.
-//
-//   . . . . . .
-//   . 0 1 2 3 .     the work-item of each cell, with ROWS = 2
-//   . 0 1 2 3 .
-//   . 4 5 6 7 .
-//   . 4 5 6 7 .
-//   . . . . . .
-//
-// Parameters
-//   STRUCTURE                 args.structure, as a constant.
-//   TILE_Z, TILE_Y, TILE_X    args.tile, likewise.
-//   HALO_Z, HALO_Y, HALO_X    args.halo, likewise.
-//   ROWS                      The cells of a work-item.
-//   args.ofColour             The tiles of this launch, counting those past the edge.
-//   args.groupTiles           Those of a group, at most 32. It looks at all their marks at once, since few are woken.
+// A group floods the woken tiles of one share in local memory. In the last launch it takes them from the queue.
 
-#include "common/atomic_access.cl"
-#include "common/bit_masks.cl"
-#include "flood/flood_offers.cl"
-#include "flood/flood_tiles.cl"
-
-#define HELD_WIDTH (TILE_X + 2 * HALO_X)
-#define HELD_HEIGHT (TILE_Y + 2 * HALO_Y)
-#define HELD_CELLS ((TILE_Z + 2 * HALO_Z) * HELD_HEIGHT * HELD_WIDTH)
-#define CELL_BELOW (NO_DIRECTION + 3)
-
-INLINE int heldOffset(int z, int y, int x) { return (z * HELD_HEIGHT + y) * HELD_WIDTH + x; }
-
-// It reads no tile that does not touch this one, since that may have the same colour.
-INLINE void holdTile(const Io* io, const FloodTile* tile, local FloodState* held, int item) {
-  const volatile global FloodState* states = io->states + cellOfTile(io->args, tile, 0, 0, 0);
-  const uint readable = io->args->touching | 1U << NO_DIRECTION;
-  for (int k = item; k < HELD_CELLS; k += GROUP_SIZE) {
-    const int x = k % HELD_WIDTH - HALO_X, y = k / HELD_WIDTH % HELD_HEIGHT - HALO_Y;
-    const int z = k / (HELD_WIDTH * HELD_HEIGHT) - HALO_Z;
-    const bool exists = z < tile->size.z + HALO_Z && y < tile->size.y + HALO_Y && x < tile->size.x + HALO_X;
-    held[k] = exists && readable >> sideOfTile(tile, z, y, x) & 1 ? states[cellOffset(io->args, z, y, x)] : DRY_STATE;
-  }
-}
-
-// Returns a bit for each row that is now lower than in local memory.
-INLINE uint relaxColumn(const local FloodState* column, const FloodRule* rules, FloodState* states) {
-  UNROLL for (int k = 0; k < ROWS; ++k) {
-    FOR_EACH_DIRECTION(direction, STRUCTURE) {
-      const int row = k + yOfDirection(direction), z = zOfDirection(direction), x = xOfDirection(direction);
-      const bool isOwn = z == 0 && x == 0 && row >= 0 && row < ROWS;
-      const FloodState neighbour = isOwn ? states[row] : column[heldOffset(z, row, x)];
-      states[k] = lowerState(states[k], offerFrom(direction, neighbour, rules[k]));
-    }
-  }
-  uint changed = 0;
-  UNROLL for (int k = ROWS - 1; k >= 0; --k) {
-    if (k + 1 < ROWS && STRUCTURE >> CELL_BELOW & 1) {
-      states[k] = lowerState(states[k], offerFrom(CELL_BELOW, states[k + 1], rules[k]));
-    }
-    changed |= (uint)(states[k] != column[k * HELD_WIDTH]) << k;
-  }
-  return changed;
-}
-
-// A bit for each direction in which a tile may touch this cell. The factors combine the steps along the three axes.
-INLINE uint sidesAtCell(int z, int y, int x) {
-  return ((z == 0) + (1U << 9) + ((z == TILE_Z - 1) << 18)) * ((y == 0) + (1U << 3) + ((y == TILE_Y - 1) << 6)) *
-         ((x == 0) + (1U << 1) + ((x == TILE_X - 1) << 2));
-}
-
-// A group's tiles lie far apart, so that several groups share a front. The number is one for `colouredTile`.
-INLINE Index nthTileOfGroup(const Arguments* args, Index group, int n) {
-  return group + n * ((args->ofColour + args->groupTiles - 1) / args->groupTiles);
-}
-
-INLINE bool isUnsettled(const Io* io, Index coloured) {
-  const Index number = coloured < io->args->ofColour ? colouredTile(io->args, coloured) : -1;
-  return number >= 0 && io->marks[number] != TILE_SETTLED;
-}
+#include "flood/held_tiles.cl"
 
 // As takeFloodTile. So many of the group's tiles have been `passed`.
 INLINE Index takeNextTile(const Io* io, Index group, ulong visits, const local uint* unsettled, int* passed) {
   uint mark;
   if (io->args->finishes) return takeFloodTile(io, group, visits, &mark);
-  while (*passed < io->args->groupTiles && !unsettled[*passed]) ++*passed;
-  if (*passed == io->args->groupTiles) return -1;
-  return takeFloodTile(io, nthTileOfGroup(io->args, group, (*passed)++), 0, &mark);
+  while (*passed < io->args->shareTiles && !unsettled[*passed]) ++*passed;
+  if (*passed == io->args->shareTiles) return -1;
+  return takeFloodTile(io, nthOfShare(io->args, group, (*passed)++), 0, &mark);
 }
 
 KERNEL flood_gpu(PARAMETERS) {
-  local FloodState held[HELD_CELLS];
-  local uint wakes[DIRECTIONS], unsettled[32], lastChange;
+  local HeldTile held;
+  local uint unsettled[32];
   local Index taken;
   BEGIN;
   const int item = get_local_id(0);
-  const int x = item % TILE_X, y = item / TILE_X % (TILE_Y / ROWS) * ROWS, z = item / (TILE_X * TILE_Y / ROWS);
-  local FloodState* const column = held + heldOffset(z + HALO_Z, y + HALO_Y, x + HALO_X);
   queueUnsettledTiles(io, group, item);
-  if (!args.finishes && item < args.groupTiles) unsettled[item] = isUnsettled(io, nthTileOfGroup(&args, group, item));
+  if (!args.finishes && item < args.shareTiles) {
+    unsettled[item] = unsettledTile(io, args.colour, nthOfShare(&args, group, item)) >= 0;
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   int passed = 0;
   for (ulong visits = 0;; ++visits) {
-    if (item == 0) {
-      taken = takeNextTile(io, group, visits, unsettled, &passed);
-      lastChange = 0;
-    }
+    if (item == 0) taken = takeNextTile(io, group, visits, unsettled, &passed);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (taken < 0) break;
 
     const FloodTile tile = floodTileAt(&args, taken);
-    const int ownRows = z < tile.size.z && x < tile.size.x ? tile.size.y - y : 0;
-    const Index first = ownRows > 0 ? cellOfTile(&args, &tile, z, y, x) : 0;
-    FloodRule rules[ROWS];
-    UNROLL for (int k = 0; k < ROWS; ++k) rules[k] =
-        k < ownRows ? io->rules[first + k * gridWidth(&args)] : CLOSED_RULE;
-    holdTile(io, &tile, held, item);
-    for (int side = item; side < DIRECTIONS; side += GROUP_SIZE) wakes[side] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-
-    FloodState states[ROWS];
-    UNROLL for (int k = 0; k < ROWS; ++k) states[k] = column[k * HELD_WIDTH];
-    uint everChanged = 0, iteration = 0;
-    do {
-      ++iteration;
-      const uint changed = relaxColumn(column, rules, states);
-      everChanged |= changed;
-      barrier(CLK_LOCAL_MEM_FENCE);
-      if (changed != 0) {
-        UNROLL for (int k = 0; k < ROWS; ++k) column[k * HELD_WIDTH] = states[k];
-        ATOMIC_WRITE(local, &lastChange, iteration);
-      }
-      barrier(CLK_LOCAL_MEM_FENCE);
-    } while (lastChange == iteration);
-
-    uint sides = 0;
-    UNROLL for (int k = 0; k < ROWS; ++k) {
-      if (!(everChanged >> k & 1)) continue;
-      ((volatile global FloodState*)io->states)[first + k * gridWidth(&args)] = states[k];
-      sides |= sidesAtCell(z, y + k, x);
-    }
-    for (sides &= args.touching; sides != 0; sides &= sides - 1) ATOMIC_WRITE(local, wakes + lowestSetBit(sides), 1U);
+    settleHeldTile(io, &tile, &held, false);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int side = item; side < DIRECTIONS; side += GROUP_SIZE) {
-      if (wakes[side]) wakeTile(io, &tile, side);
+      if (held.wakes[side]) wakeTile(io, &tile, side);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }

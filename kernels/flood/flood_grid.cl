@@ -22,6 +22,11 @@
 #define TILE_WOKEN 1U
 #define TILE_SETTLED 2U
 
+// Where flood_tickets_gpu counts. The tickets have a line of the cache to themselves, since atomics on one take turns.
+#define COUNTER_OF_SETTLED 0  // the visits, less the times that a tile was woken
+#define COUNTER_OF_VISITS 1
+#define COUNTER_OF_TICKETS 63
+
 INLINE int zOfDirection(int direction) { return direction / 9 - 1; }
 INLINE int yOfDirection(int direction) { return direction / 3 % 3 - 1; }
 INLINE int xOfDirection(int direction) { return direction % 3 - 1; }

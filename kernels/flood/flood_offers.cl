@@ -12,30 +12,37 @@
 typedef STATE FloodState;
 typedef RULE FloodRule;
 
+INLINE FloodState lowerState(FloodState a, FloodState b) { return a < b ? a : b; }
+
+// The best offer is that of the lowest neighbour that the rule admits. `lowerSource` seeks it, from DRY_STATE on.
 #if OF_BASINS
 #define DRY_STATE NO_BASIN
 #define CLOSED_RULE 0
-INLINE FloodState offerFrom(int direction, FloodState neighbour, FloodRule rule) {
-  return rule >> direction & 1 ? neighbour + BASIN_STEP : NO_BASIN;
-}
+INLINE bool admits(FloodRule rule, int direction) { return rule >> direction & 1; }
+INLINE FloodState offerOf(FloodState source, FloodRule rule) { return source + BASIN_STEP; }
 #else
 #define DRY_STATE (~(FloodState)0)
 #define CLOSED_RULE DRY_STATE
-INLINE FloodState offerFrom(int direction, FloodState neighbour, FloodRule rule) {
-  return neighbour > rule ? neighbour : rule;
-}
+INLINE bool admits(FloodRule rule, int direction) { return true; }
+INLINE FloodState offerOf(FloodState source, FloodRule rule) { return source > rule ? source : rule; }
 #endif
 
-INLINE FloodState lowerState(FloodState a, FloodState b) { return a < b ? a : b; }
+INLINE FloodState lowerSource(FloodState source, int direction, FloodState neighbour, FloodRule rule) {
+  return admits(rule, direction) & (neighbour < source) ? neighbour : source;
+}
+
+INLINE FloodState offerFrom(int direction, FloodState neighbour, FloodRule rule) {
+  return offerOf(admits(rule, direction) ? neighbour : DRY_STATE, rule);
+}
 
 // The state of a cell once it has taken the offers from these directions.
 INLINE FloodState relaxedState(const Io* io, Index cell, uint directions) {
   const FloodRule rule = io->rules[cell];
-  FloodState state = io->states[cell];
+  FloodState source = DRY_STATE;
   FOR_EACH_DIRECTION(direction, directions) {
-    state = lowerState(state, offerFrom(direction, io->states[cell + cellStep(io->args, direction)], rule));
+    source = lowerSource(source, direction, io->states[cell + cellStep(io->args, direction)], rule);
   }
-  return state;
+  return lowerState(io->states[cell], offerOf(source, rule));
 }
 
 // Says whether that has changed it.

@@ -5,17 +5,19 @@
 //   1 0 1 0     by their faces only                   2 3 2 3     by their corners too
 //
 // The last launch has a group for each entry, which takes tiles from a queue until all have settled.
+// flood_tickets_gpu has other means.
 //
 // Parameters
 //   args.tile      The cells of a tile along each axis.
 //   args.tiles     The tiles along each axis.
 //   args.touching  A bit for each direction in which a tile touches another.
 //   args.period    After how many tiles a colour repeats.
-//   args.colour    The first tile of this launch.
+//   args.colour    That of this launch, counted in raster order.
 //   args.staggers  Each row of tiles is shifted by one, as on a chessboard.
 //   args.finishes  This is the last launch.
 //   args.ring      The room in a queue: a power of two that holds all tiles of an entry.
 //   io->marks      What is left to do in each tile. After them, how many tiles each entry has queued.
+//   io->counters   Those of flood_tickets_gpu.
 //   io->queues     A ring for each entry.
 
 #include "flood/flood_grid.cl"
@@ -74,12 +76,15 @@ INLINE void queueUnsettledTiles(const Io* io, Index group, int item) {
   }
 }
 
-INLINE Index colouredTile(const Arguments* args, Index group) {
+INLINE Index colouredTile(const Arguments* args, Index colour, Index group) {
   const Dims period = args->period;
+  // A period is 1 or 2.
+  const Index firstX = colour & (period.x - 1), plane = colour >> (period.x - 1);
+  const Index firstY = plane & (period.y - 1), firstZ = plane >> (period.y - 1);
   const Index column = takeDigit(&group, (args->tiles.x + period.x - 1) / period.x);
-  const Index y = takeDigit(&group, (args->tiles.y + period.y - 1) / period.y) * period.y + args->colour.y;
-  const Index z = takeDigit(&group, (args->tiles.z + period.z - 1) / period.z) * period.z + args->colour.z;
-  return floodTileNumber(args, group, z, y, column * period.x + ((args->colour.x + args->staggers * (y + z)) & 1));
+  const Index y = takeDigit(&group, (args->tiles.y + period.y - 1) / period.y) * period.y + firstY;
+  const Index z = takeDigit(&group, (args->tiles.z + period.z - 1) / period.z) * period.z + firstZ;
+  return floodTileNumber(args, group, z, y, column * period.x + ((firstX + args->staggers * (y + z)) & 1));
 }
 
 // The number of a group's next tile after so many visits, or -1. It counts as settled from now on, and `mark` is what
@@ -87,7 +92,7 @@ INLINE Index colouredTile(const Arguments* args, Index group) {
 INLINE Index takeFloodTile(const Io* io, Index group, ulong visits, uint* mark) {
   Index number = -1;
   if (!io->args->finishes) {
-    if (visits == 0) number = colouredTile(io->args, group);
+    if (visits == 0) number = colouredTile(io->args, io->args->colour, group);
   } else if ((uint)visits != atomic_add(queueEnd(io, group), 0U)) {
     number = group * tilesOfEntry(io->args) + *queueSlot(io, group, visits);
   }
@@ -95,13 +100,15 @@ INLINE Index takeFloodTile(const Io* io, Index group, ulong visits, uint* mark) 
   return *mark == TILE_SETTLED ? -1 : number;
 }
 
-INLINE void wakeTile(const Io* io, const FloodTile* from, int direction) {
-  if (!(io->args->touching >> direction & 1)) return;
+// Says whether that tile had settled.
+INLINE bool wakeTile(const Io* io, const FloodTile* from, int direction) {
+  if (!(io->args->touching >> direction & 1)) return false;
   const Dims place = from->place;
   const Index number = floodTileNumber(io->args, place.b, place.z + zOfDirection(direction),
                                        place.y + yOfDirection(direction), place.x + xOfDirection(direction));
-  if (number < 0) return;
-  if (atomic_min(io->marks + number, TILE_WOKEN) == TILE_SETTLED && io->args->finishes) queueTile(io, place.b, number);
+  if (number < 0 || atomic_min(io->marks + number, TILE_WOKEN) != TILE_SETTLED) return false;
+  if (io->args->finishes) queueTile(io, place.b, number);
+  return true;
 }
 
 // For a group of one work-item. `settle(io, tile, isFresh)` returns a bit for each direction in which to wake a tile.

@@ -3,16 +3,23 @@
 //
 // Parameters
 //   SIGNED_LABELS  Their type has a sign.
+//   [STRUCTURE]    args.structure, as a constant.
 //   io->levels     The states at which the first flood ended.
 //   load1          The mask.
 
 #include "flood/basins.cl"
 #include "flood/flood_start.cl"
 
+#ifdef STRUCTURE
+#define INLET_DIRECTIONS(args) STRUCTURE
+#else
+#define INLET_DIRECTIONS(args) (args)->structure
+#endif
+
 INLINE uint inletsOf(const Io* io, Index cell) {
   ulong lowest = ~0UL;
   uint inlets = 0;
-  FOR_EACH_DIRECTION(direction, io->args->structure) {
+  FOR_EACH_DIRECTION(direction, INLET_DIRECTIONS(io->args)) {
     const ulong level = io->levels[cell + cellStep(io->args, direction)];
     inlets = (level < lowest ? 0 : inlets) | (level <= lowest ? 1U << direction : 0);
     lowest = min(lowest, level);

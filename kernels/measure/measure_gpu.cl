@@ -8,7 +8,6 @@
 //
 // Parameters
 //   SLOTS           The labels that local memory holds, a power of two.
-//   CLUSTER         So many labels in a row get slots in a row, and so reach the table in whole lines of memory.
 //   RUN             The rows that a work-item loads before it looks at the first.
 //   args.stripRows  The rows of a work-item, a multiple of that.
 //   args.copies     The slots of one label among 32 neighbouring work-items, which would otherwise queue for one.
@@ -16,6 +15,8 @@
 #include "measure/accumulating.cl"
 
 #define FREE_SLOT 0xffffffffU
+// So many labels in a row get slots in a row, and so reach the table in whole lines of memory.
+#define CLUSTER_LABELS 16
 #define TOTAL_HALVES (TAKES_SUMS ? 2 : 1)
 // A group has at most 2^15 elements, whose terms have 32 bits. So neither half of a sum overflows, and none carries.
 #define LOW_HALF_BITS 17
@@ -46,11 +47,12 @@ INLINE Total joinedHalves(const local LocalTotals* slots, int word) {
 
 INLINE void addToSlot(const Io* io, local LocalTotals* slots, Index row, const Totals* totals) {
   // Fibonacci hashing spreads the clusters, also those that are a row of objects apart.
-  const uint copies = io->args->copies, copy = (uint)get_local_id(0) % 32 * copies / 32, cluster = (uint)row / CLUSTER;
-  uint slot = (cluster * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) + (uint)row % CLUSTER) % SLOTS ^ copy;
+  const uint copies = io->args->copies, copy = (uint)get_local_id(0) % 32 * copies / 32,
+             cluster = (uint)row / CLUSTER_LABELS;
+  uint slot = (cluster * 0x9e3779b1U / (0xffffffffU / SLOTS + 1) + (uint)row % CLUSTER_LABELS) % SLOTS ^ copy;
   uint owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
   if (owner != FREE_SLOT && owner != (uint)row) {
-    slot = (slot + (2 * cluster + 1) * copies * CLUSTER) % SLOTS;
+    slot = (slot + (2 * cluster + 1) * copies * CLUSTER_LABELS) % SLOTS;
     owner = atomic_cmpxchg(slots->rows + slot, FREE_SLOT, (uint)row);
   }
   if (owner != FREE_SLOT && owner != (uint)row) {

@@ -4,6 +4,6 @@
 
 namespace clf::test {
 
-inline constexpr std::array floodSolvers{"flood_general", "flood_gpu", "flood_cpu"};
+inline constexpr std::array floodSolvers{"flood_general", "flood_gpu", "flood_tickets_gpu", "flood_cpu"};
 
 }  // namespace clf::test

@@ -27,8 +27,9 @@ constexpr std::array repeatedWorks{
         labels,in0 | measure columns=count,box,centroid,mean,variance,maximum_position capacity=300000)"},
     RepeatedWork{"coordinates", "coordinates_general", "mask | coordinates capacity=3000000"},
     RepeatedWork{"distance", "distance_general", R"(in0 | expr f="a > 1e-4" | distance)"},
-    RepeatedWork{"reconstruct", "auto", R"(seed = in0 | expr f="a - 0.05"; seed,in0 | reconstruct)"},
-    RepeatedWork{"watershed", "auto", R"~(seeds = in0 | expr f="a < 0.05" | label
+    RepeatedWork{"reconstruct", "flood_gpu", R"(seed = in0 | expr f="a - 0.05"; seed,in0 | reconstruct)"},
+    RepeatedWork{"front", "flood_gpu", R"~(seed = in0 | expr f="x == 0"; seed,mask | reconstruct)~"},
+    RepeatedWork{"watershed", "flood_gpu", R"~(seeds = in0 | expr f="a < 0.05" | label
         levels = in0 | expr f="floor(20 * a)"
         levels,seeds | watershed)~"},
 };

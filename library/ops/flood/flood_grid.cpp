@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "codegen/kernel.hpp"
 
@@ -64,14 +65,6 @@ std::int64_t FloodTiles::ofAColour() const {
   std::int64_t tiles = 1;
   for (const Dim dim : allDims) tiles *= divideUp(counts[dim], period[dim]);
   return tiles;
-}
-
-std::vector<PerDim<std::int64_t>> FloodTiles::colours() const {
-  std::vector<PerDim<std::int64_t>> firsts;
-  for (std::int64_t k = 0; k < period[Z] * period[Y] * period[X]; ++k) {
-    firsts.push_back({0, k / period[X] / period[Y], k / period[X] % period[Y], k % period[X], 0});
-  }
-  return firsts;
 }
 
 }  // namespace clf

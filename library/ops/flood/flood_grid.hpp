@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "ops/label/label.hpp"
 
@@ -28,8 +27,7 @@ struct FloodTiles {
   [[nodiscard]] std::int64_t ofAnEntry() const { return counts[Z] * counts[Y] * counts[X]; }
   /// In all entries, counting those that would lie past the edge.
   [[nodiscard]] std::int64_t ofAColour() const;
-  /// The first tile of each colour.
-  [[nodiscard]] std::vector<PerDim<std::int64_t>> colours() const;
+  [[nodiscard]] std::int64_t colours() const { return period[Z] * period[Y] * period[X]; }
 
   PerDim<std::int64_t> tile, counts;
   PerDim<std::int64_t> period{1, 1, 1, 1, 1};

@@ -7,12 +7,14 @@ namespace clf {
 
 Answer floodGeneral(const Problem& problem);
 Answer floodGpu(const Problem& problem);
+Answer floodTicketsGpu(const Problem& problem);
 Answer floodCpu(const Problem& problem);
 
 const std::vector<Solver>& Flood::solvers() {
   static const std::vector<Solver> all{
       {"flood_general", Suits::All, floodGeneral},
       {"flood_gpu", Suits::Gpu, floodGpu},
+      {"flood_tickets_gpu", Suits::Gpu, floodTicketsGpu},
       {"flood_cpu", Suits::Cpu, floodCpu},
   };
   return all;

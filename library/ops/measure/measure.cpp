@@ -114,8 +114,7 @@ Answer measureGpu(const Problem& problem) {
 
   Kernel kernel = accumulatingKernel(problem, "measure_gpu");
   setItemGrid(kernel, problem, items(stripRows));
-  kernel.defines.insert(kernel.defines.end(),
-                        {{"SLOTS", slots}, {"RUN", run}, {"CLUSTER", problem.setting("cluster", {1, 16}, spacing)}});
+  kernel.defines.insert(kernel.defines.end(), {{"SLOTS", slots}, {"RUN", run}});
   kernel.fields.insert(kernel.fields.end(), {{"stripRows", stripRows}, {"copies", copies}});
   return clearAndAccumulate(problem, std::move(kernel), passCost);
 }
