@@ -10,6 +10,7 @@
 //   args.origin   Where the result begins in the whole of it.
 //   args.margin   The coefficients that come before coordinate 0.
 //   args.pivot    With doubles: what is added to an index before the matrix takes it.
+//   [args.sizes]  For each column of a known matrix, the sum of its magnitudes.
 //   [args.zEntries, args.yEntries, args.xEntries]
 //                 With doubles: a known matrix. Each row has its entries for z, y and x, and then the offset.
 //   [args.zWholes, args.yWholes, args.xWholes]
@@ -42,6 +43,9 @@ INLINE int wholeIndex(const Arguments* args, const int axis, Position pixel) {
   return OF_AXIS(axis, args->origin) + OF_AXIS(axis, pixel);
 }
 
+// Only a prefilter needs one.
+INLINE int marginAlong(const Arguments* args, const int axis) { return ORDER > 1 ? OF_AXIS(axis, args->margin) : 0; }
+
 // The built-in floor does not vectorise everywhere.
 INLINE Coordinate splitCoordinate(Work value) {
   value = fabs(value) < HUGE_COORDINATE ? value : 0;
@@ -62,27 +66,23 @@ INLINE Work loadInputEntry(const Io* io, Position tile, const int row, const int
 
 #ifdef DOUBLE
 typedef Work Fixed;
-typedef struct {
-  Fixed value;
-  Work size;
-} MatrixEntry;
+typedef Work MatrixEntry;
 
 INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const int column) {
 #if MAPPING == KNOWN_MATRIX
-  const Work value = OF_ROW(row, Entries[column]);
+  return OF_ROW(row, Entries[column]);
 #else
-  const Work value = loadInputEntry(io, tile, row, column);
+  return loadInputEntry(io, tile, row, column);
 #endif
-  const MatrixEntry entry = {value, fabs(value)};
-  return entry;
 }
 
-INLINE bool isRising(MatrixEntry entry) { return entry.value >= 0; }
+INLINE bool isRising(MatrixEntry entry) { return entry >= 0; }
+INLINE Fixed valueOfEntry(MatrixEntry entry) { return entry; }
 
 // It rounds as SciPy does, so that ties and the array's ends fall alike.
 INLINE Fixed plusProduct(const Arguments* args, Fixed sum, MatrixEntry entry, int index) {
 #pragma OPENCL FP_CONTRACT OFF
-  return sum + entry.value * (index + args->pivot);
+  return sum + entry * (index + args->pivot);
 }
 
 INLINE Coordinate coordinateOfSum(Fixed sum) { return splitCoordinate(sum); }
@@ -92,7 +92,6 @@ typedef ulong Fixed;
 typedef struct {
   Fixed value;
   uint rest;
-  Work size;  // At least its magnitude.
 } MatrixEntry;
 
 INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const int column) {
@@ -105,11 +104,9 @@ INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const i
                  : OF_ROW(row, part.c))
   entry.value = (ulong)KNOWN_PART(Wholes) << 32 | (uint)KNOWN_PART(Fractions);
   entry.rest = KNOWN_PART(Rests);
-  entry.size = fabs((Work)KNOWN_PART(Wholes)) + 1;
 #else
   const Work value = loadInputEntry(io, tile, row, column);
-  entry.size = fabs(value);
-  const Work scaled = entry.size < HUGE_COORDINATE ? value * 0x1p32f : 0, whole = floor(scaled);
+  const Work scaled = fabs(value) < HUGE_COORDINATE ? value * 0x1p32f : 0, whole = floor(scaled);
   entry.value = (long)whole;
   entry.rest = fmin(scaled - whole, 0x1.fffffep-1f) * 0x1p32f;
 #endif
@@ -117,17 +114,21 @@ INLINE MatrixEntry loadEntry(const Io* io, Position tile, const int row, const i
 }
 
 INLINE bool isRising(MatrixEntry entry) { return (long)entry.value >= 0; }
+INLINE Fixed valueOfEntry(MatrixEntry entry) { return entry.value; }
 
 INLINE Fixed plusProduct(const Arguments* args, Fixed sum, MatrixEntry entry, int index) {
   return sum + entry.value * (uint)index + ((ulong)entry.rest * (uint)index >> 32);
 }
 
-// Rounding to 23 places puts a coordinate that is meant to be whole, or a tie, exactly there.
-INLINE Coordinate coordinateOfSum(Fixed sum) {
-  const ulong rounded = sum + (1 << 8);
-  const Coordinate split = {(int)(rounded >> 32), as_float(as_uint(1.0f) | (uint)rounded >> 9) - 1};
+#define HALF_LAST_PLACE (1 << 8)
+
+INLINE Coordinate truncatedSum(Fixed sum) {
+  const Coordinate split = {(int)(sum >> 32), as_float(as_uint(1.0f) | (uint)sum >> 9) - 1};
   return split;
 }
+
+// Rounding to 23 places puts a coordinate that is meant to be whole, or a tie, exactly there.
+INLINE Coordinate coordinateOfSum(Fixed sum) { return truncatedSum(sum + HALF_LAST_PLACE); }
 #endif
 
 typedef struct {
@@ -141,7 +142,11 @@ INLINE void loadMapping(const Io* io, Position tile, Mapping* mapping) {
     EACH_AXIS(row) {
       if (!isWarped(row) || (column < 3 && !isWarped(column))) continue;
       mapping->entries[row][column] = loadEntry(io, tile, row, column);
-      mapping->sizes[column] += mapping->entries[row][column].size;
+#if MAPPING == KNOWN_MATRIX
+      mapping->sizes[column] = io->args->sizes[column];
+#else
+      mapping->sizes[column] += fabs(loadInputEntry(io, tile, row, column));
+#endif
     }
   }
 }
@@ -157,7 +162,7 @@ INLINE bool mapsToHuge(const Arguments* args, const Mapping* mapping, Position p
 
 // What one axis of the result adds to a coordinate. The first also brings the offset.
 INLINE Fixed matrixTerm(const Arguments* args, const Mapping* mapping, const int row, const int axis, int index) {
-  const Fixed offset = matrixIndex(axis) == 0 ? mapping->entries[row][3].value : 0;
+  const Fixed offset = matrixIndex(axis) == 0 ? valueOfEntry(mapping->entries[row][3]) : 0;
   return plusProduct(args, offset, mapping->entries[row][axis], OF_AXIS(axis, args->origin) + index);
 }
 
@@ -186,6 +191,7 @@ INLINE bool findCoordinates(const Io* io, const Mapping* mapping, Position pixel
 
 typedef int Mapping;
 INLINE void loadMapping(const Io* io, Position tile, Mapping* mapping) {}
+INLINE bool mapsToHuge(const Arguments* args, const Mapping* mapping, Position pixel) { return false; }
 
 INLINE Work loadCoordinate(const Io* io, const int axis, Position pixel) {
   const Position at = position(pixel.b, pixel.z, pixel.y, pixel.x, MAP_CHANNELS > 1 ? pixel.c : 0, MAP_CHANNELS);
@@ -219,7 +225,7 @@ INLINE void placeSupport(const Arguments* args, Position pixel, const Coordinate
     support->first[axis] = OF_AXIS(axis, pixel);
     support->phase[axis] = 0;
     if (!isWarped(axis)) continue;
-    const Coordinate at = {(isHuge ? 0 : coordinates[axis].whole) + OF_AXIS(axis, args->margin),
+    const Coordinate at = {(isHuge ? 0 : coordinates[axis].whole) + marginAlong(args, axis),
                            coordinates[axis].fraction};
     placeAlong(args, axis, at, support);
   }
@@ -233,7 +239,7 @@ INLINE bool placeInnerSupport(const Arguments* args, Position pixel, const Coord
     support->first[axis] = OF_AXIS(axis, pixel);
     support->phase[axis] = 0;
     if (!isWarped(axis)) continue;
-    const Coordinate at = {coordinates[axis].whole + OF_AXIS(axis, args->margin), coordinates[axis].fraction};
+    const Coordinate at = {coordinates[axis].whole + marginAlong(args, axis), coordinates[axis].fraction};
     isInner &= isWellInside(at, OF_AXIS(axis, args->source));
     support->first[axis] = firstTapOf(at);
     support->phase[axis] = phaseOf(at);

@@ -42,7 +42,7 @@ typedef struct {
   bool isFill;
 } Support;
 
-INLINE bool isPastEnds(Coordinate at, int length) { return (at.whole < 0) | (at.whole + (at.fraction > 0) >= length); }
+INLINE bool isPastEnds(Coordinate at, int length) { return (uint)at.whole >= (uint)length - (at.fraction > 0); }
 
 // Then neither the ends nor the border concern it.
 INLINE bool isWellInside(Coordinate at, int length) {

@@ -4,5 +4,5 @@
 
 KERNEL warp_direct(PARAMETERS) {
   BEGIN;
-  warpTileDirectly(io, findWarpTile(&args, group), get_local_id(0), ALL_STEPS);
+  warpTileDirectly(io, findWarpTile(&args, group), get_local_id(0));
 }

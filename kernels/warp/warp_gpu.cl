@@ -1,30 +1,10 @@
 // Each work-item reads its own taps. Where they all lie inside the array they need no border, and it requests those of
-// several pixels at once. It leaves the others for later, and makes them in the general way.
+// several pixels at once. It makes the others one by one, in the general way.
 //
 // Parameters
 //   TOGETHER  Those pixels: a power of two, and no more than a work-item has.
 
-#include "warp/warp_tiles.cl"
-
-// Of the pixel so many steps after `first`. Returns whether they are huge, which no matrix here makes them.
-INLINE bool findLaterCoordinates(const Io* io, const Mapping* mapping, Position first, const int steps,
-                                 Coordinate* coordinates) {
-#if IS_AFFINE && ORDER > 0 && !defined(DOUBLE)
-  // Adding is quicker than multiplying. It may lose 2^-32 of an element, which only order 0 could show.
-  const Position move = movedInTile(position(0, 0, 0, 0, 0, 1), steps * GROUP_SIZE);
-  EACH_AXIS(row) {
-    if (!isWarped(row)) continue;
-    Fixed sum = 0;
-    EACH_AXIS(axis) {
-      if (isWarped(axis)) sum = plusProduct(io->args, sum, mapping->entries[row][axis], OF_AXIS(axis, move));
-    }
-    coordinates[row] = coordinateOfSum(sumOfTerms(io->args, mapping, row, first) + sum);
-  }
-  return false;
-#else
-  return findCoordinates(io, mapping, movedInTile(first, steps * GROUP_SIZE), coordinates) && !IS_AFFINE;
-#endif
-}
+#include "warp/warp_course.cl"
 
 // Returns whether the point is well inside. Then `support` has the places of its first taps.
 INLINE bool placeKeptSupport(const Io* io, Position pixel, const Coordinate* coordinates, Support* support) {
@@ -77,34 +57,38 @@ INLINE void interpolateInside(const Io* io, Position pixel, const Support* suppo
 
 #define ALL_TOGETHER ((1U << TOGETHER) - 1)
 
-// Takes the pixels from `first` on, and returns a bit for each that it leaves.
-INLINE uint warpInnerPixels(const Io* io, const Mapping* mapping, Position first) {
-  if (!isInResult(io->args, movedInTile(first, (TOGETHER - 1) * GROUP_SIZE))) return ALL_TOGETHER;
+// Takes the pixels from `first` on. If one needs the border, it does nothing and returns false.
+INLINE bool warpInnerPixels(const Io* io, const Mapping* mapping, const Course* course, Position first) {
+  if (!isInResult(io->args, movedInTile(first, (TOGETHER - 1) * GROUP_SIZE))) return false;
   Coordinate coordinates[TOGETHER][3];
   Support supports[TOGETHER];
   bool isHuge[TOGETHER], isInner[TOGETHER], areInner = true;
   UNROLL for (int k = 0; k < TOGETHER; ++k) {
-    isHuge[k] = findLaterCoordinates(io, mapping, first, k, coordinates[k]);
-    isInner[k] = !isHuge[k] & placeKeptSupport(io, movedInTile(first, k * GROUP_SIZE), coordinates[k], &supports[k]);
+    const Position pixel = movedInTile(first, k * GROUP_SIZE);
+    isHuge[k] = followCourse(io, mapping, course, pixel, k, coordinates[k]);
+    isInner[k] = !isHuge[k] & placeKeptSupport(io, pixel, coordinates[k], &supports[k]);
     areInner &= isInner[k];
   }
-  uint outer = 0, left = 0;
-  UNROLL for (int k = 0; k < TOGETHER; ++k) {
-    if (areInner) break;
-    outer |= !isInner[k] << k;
-    left |= (!isInner[k] & !isHuge[k] & !isCutOff(io->args, coordinates[k])) << k;
-    // If any pixel is inner, the array's first taps exist.
-    EACH_AXIS(axis) supports[k].first[axis] = isWarped(axis) && !isInner[k] ? 0 : supports[k].first[axis];
+  uint filled = 0;
+  if (!areInner) {
+    bool meetsBorder = false;
+    UNROLL for (int k = 0; k < TOGETHER; ++k) {
+      filled |= !isInner[k] << k;
+      meetsBorder |= !isInner[k] & !isHuge[k] & !isCutOff(io->args, coordinates[k]);
+      // If any pixel is inner, the array's first taps exist.
+      EACH_AXIS(axis) supports[k].first[axis] = isWarped(axis) && !isInner[k] ? 0 : supports[k].first[axis];
+    }
+    if (meetsBorder) return false;
   }
   Sample values[TOGETHER][LANES] = {{0}};
-  if (outer != ALL_TOGETHER) {
+  if (filled != ALL_TOGETHER) {
     UNROLL for (int k = 0; k < TOGETHER; ++k) interpolateInside(io, first, &supports[k], values[k]);
   }
   UNROLL for (int k = 0; k < TOGETHER; ++k) {
-    EACH_LANE(lane) values[k][lane] = outer >> k & 1 ? loadFill(io) : values[k][lane];
-    if (!(left >> k & 1)) storeLanes(io, movedInTile(first, k * GROUP_SIZE), values[k]);
+    EACH_LANE(lane) values[k][lane] = filled >> k & 1 ? loadFill(io) : values[k][lane];
+    storeLanes(io, movedInTile(first, k * GROUP_SIZE), values[k]);
   }
-  return left;
+  return true;
 }
 
 KERNEL warp_gpu(PARAMETERS) {
@@ -113,13 +97,24 @@ KERNEL warp_gpu(PARAMETERS) {
   const uint item = itemInPatches();
   Mapping mapping;
   loadMapping(io, tile, &mapping);
-  int steps = stepsOfItem(&args, tile, item);
-  uint left = 0;
-#if IS_AFFINE
-  if (mapsToHuge(&args, &mapping, lastOfTile(&args, tile))) steps = 0, left = ALL_STEPS;
-#endif
+  Course course;
+  setCourse(&args, &mapping, pixelOfStep(tile, item, 0), &course);
+  const bool mayBeHuge = mapsToHuge(&args, &mapping, lastOfTile(&args, tile));
+  const int steps = stepsOfItem(&args, tile, item);
   ROLLED for (int step = 0; step < steps; step += TOGETHER) {
-    left |= warpInnerPixels(io, &mapping, pixelOfStep(tile, item, step)) << step;
+    const Position first = pixelOfStep(tile, item, step);
+    const int left = !mayBeHuge && warpInnerPixels(io, &mapping, &course, first) ? 0 : TOGETHER;
+    // These follow the course too, since another way to their coordinates would keep many more registers.
+    ROLLED for (int k = 0; k < left; ++k) {
+      const Position pixel = movedInTile(first, k * GROUP_SIZE);
+      if (!isInResult(&args, pixel)) continue;
+      Coordinate coordinates[3];
+      const bool isHuge =
+          followCourse(io, &mapping, &course, pixel, k, coordinates) || mapsToHuge(&args, &mapping, pixel);
+      Support support;
+      placeSupport(&args, pixel, coordinates, isHuge, &support);
+      warpPixel(io, pixel, &support);
+    }
+    advanceCourse(&course, step, step + TOGETHER);
   }
-  if (left != 0) warpTileDirectly(io, tile, item, left);
 }

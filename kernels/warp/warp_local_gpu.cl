@@ -35,7 +35,7 @@ INLINE Coordinate extremeOfTile(const Arguments* args, const Mapping* mapping, c
     corner[axis] = rises == greatest ? OF_AXIS(axis, last) : OF_AXIS(axis, first);
   }
   Coordinate at = mappedAlong(args, mapping, row, position(0, corner[0], corner[1], corner[2], 0, 1));
-  at.whole += OF_AXIS(row, args->margin);
+  at.whole += marginAlong(args, row);
   return at;
 }
 
@@ -189,7 +189,7 @@ KERNEL warp_local_gpu(PARAMETERS) {
   const Position tile = *sharedTile;
   const LocalBox box = *sharedBox;
   if (!box.fits) {
-    warpTileDirectly(io, tile, itemInPatches(), ALL_STEPS);
+    warpTileDirectly(io, tile, itemInPatches());
   } else if (box.isInner) {
     copyLocalBox(io, tile, &box, true, copy);
   } else {

@@ -10,11 +10,21 @@
 #define WARP_TILE_PIXELS (TILE_Z * TILE_Y * TILE_X)
 #define WARP_STEPS (WARP_TILE_PIXELS / GROUP_SIZE)
 
+INLINE int tileLength(const int axis) { return axis == 0 ? TILE_Z : axis == 1 ? TILE_Y : TILE_X; }
+
+// The slowest digit needs no division, which a GPU would feel.
+INLINE Index takeSlowDigit(Index* number, Index radix) {
+  if (*number >= radix) return takeDigit(number, radix);
+  const Index digit = *number;
+  *number = 0;
+  return digit;
+}
+
 INLINE Position findWarpTile(const Arguments* args, Index group) {
   const Index c = takeDigit(&group, (CHANNELS + LANES - 1) / LANES) * LANES;
   const Index x = takeDigit(&group, args->tiles.x) * TILE_X;
-  const Index y = takeDigit(&group, args->tiles.y) * TILE_Y;
-  const Index z = takeDigit(&group, args->tiles.z) * TILE_Z;
+  const Index y = takeSlowDigit(&group, args->tiles.y) * TILE_Y;
+  const Index z = takeSlowDigit(&group, args->tiles.z) * TILE_Z;
   return position(group, z, y, x, c, CHANNELS);
 }
 
@@ -58,8 +68,7 @@ INLINE Position lastOfTile(const Arguments* args, Position tile) {
 // So many work-items, of which this is one, fill `Fixed terms[WARPED_AXES][TILE_TERMS]`.
 #define LIST_TERMS(terms, args, mapping, tile, item, items)                  \
   EACH_AXIS(axis) {                                                          \
-    const int length = axis == 0 ? TILE_Z : axis == 1 ? TILE_Y : TILE_X;     \
-    for (int i = item; isWarped(axis) && i < length; i += items) {           \
+    for (int i = item; isWarped(axis) && i < tileLength(axis); i += items) { \
       EACH_AXIS(row) {                                                       \
         if (isWarped(row))                                                   \
           terms[matrixIndex(row)][FIRST_TERM(axis) + i] =                    \
@@ -91,16 +100,14 @@ INLINE void coordinatesOfTerms(const PixelTerms* terms, Coordinate* coordinates)
 }
 #endif
 
-#define ALL_STEPS 0xffffffffU
-
-// One work-item's share of the tile, with every tap read through `load`. `wanted` has a bit for each step.
-INLINE void warpTileDirectly(const Io* io, Position tile, uint item, uint wanted) {
+// One work-item's share of the tile, with every tap read through `load`.
+INLINE void warpTileDirectly(const Io* io, Position tile, uint item) {
   Mapping mapping;
   loadMapping(io, tile, &mapping);
   const int steps = stepsOfItem(io->args, tile, item);
   ROLLED for (int step = 0; step < steps; ++step) {
     const Position pixel = pixelOfStep(tile, item, step);
-    if (!(wanted >> step & 1) || !isInResult(io->args, pixel)) continue;
+    if (!isInResult(io->args, pixel)) continue;
     Support support;
     findSupport(io, &mapping, pixel, &support);
     warpPixel(io, pixel, &support);

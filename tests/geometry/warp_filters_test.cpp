@@ -71,13 +71,21 @@ TEST(Warps, CoordinatesStayFineOnALongAxis) {
   const Array zigzag = tabulate(Dims({2, 1 << 16}), [](const auto& at) { return static_cast<double>(at[3] % 2); });
   const reference::Spline linear{1, "cutoff", 0, true, {2, 3}};
   const std::vector<double> matrix{1, 0, 0, 0.1, 0.99987654321, 0.123};
-  EXPECT_TRUE(gives(generalJob(fmt::format("affine matrix={} order=1", commaList(matrix)), {{zigzag}}),
-                    {warped(zigzag, linear, zigzag.dims, reference::affineMap(matrix, linear.dims))}));
-  // 65535 * (1 / 65535) must not pass the last element.
-  const std::vector<double> ramp = valuesBy("affine matrix=1,1/65535 size=1,65536 order=1", Array(Dims({2, 2}), 5));
-  EXPECT_NEAR(ramp.back(), 5, 1e-6);
-  EXPECT_THAT(valuesBy("affine matrix=1,1e30 order=1 fill=9", Array(Dims({2, 2}), 5)),
-              ElementsAre(testing::_, 9, testing::_, 9));
+  const reference::Result expected = warped(zigzag, linear, zigzag.dims, reference::affineMap(matrix, linear.dims));
+  // The second solver adds up its coordinates step by step.
+  for (const char* solver : {"warp_general", "warp_gpu"}) {
+    const auto job = [&](const std::string& parameters, const Array& input) {
+      return Job{"affine order=1 " + parameters, {{input}}, {{}}, solver};
+    };
+    const auto ofFives = [&](const std::string& parameters) {
+      return run(job(parameters, Array(Dims({2, 2}), 5))).outputs[0].values;
+    };
+    EXPECT_TRUE(gives(job("matrix=" + commaList(matrix), zigzag), {expected}));
+    // 65535 * (1 / 65535) must not pass the last element, nor the first on the way back.
+    EXPECT_NEAR(ofFives("matrix=1,1/65535 size=1,65536").back(), 5, 1e-6);
+    EXPECT_NEAR(ofFives("matrix=-1/65535,1 offset=1,0 size=65536,2").back(), 5, 1e-6);
+    EXPECT_THAT(ofFives("matrix=1,1e30 fill=9"), ElementsAre(testing::_, 9, testing::_, 9));
+  }
 }
 
 TEST(Warps, EachFrameMovesByItsOwnShift) {

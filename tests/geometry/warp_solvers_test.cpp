@@ -116,8 +116,10 @@ WarpVariant randomWarpVariant(const std::string& solver, Random& random) {
 /// Between them the solvers meet every way to give coordinates, and most borders.
 std::vector<WarpVariant> warpVariantsOf(const std::string& solver) {
   if (solver == "warp_general") return {{{5, "wrap_overlap", 7, false, {1, 3}}, 3, Given::Coordinates}};
-  if (solver == "warp_gpu")
-    return {{{1, "reflect", 7, true, {2, 3}}, 2, Given::Displacements, 5, reference::U8, false}};
+  if (solver == "warp_gpu") {
+    return {{{1, "reflect", 7, true, {2, 3}}, 2, Given::Displacements, 5, reference::U8, false},
+            {{1, "cutoff", 7, true, {1, 2, 3}}, 3}};
+  }
   return {{{3, "cutoff", 7, true, {2, 3}}, 2, Given::Parameter, solver == "warp_cpu" ? 3 : 1},
           {{1, "constant", 7, true, {1, 2, 3}}, 3, Given::MatrixInput, 1, reference::I16}};
 }

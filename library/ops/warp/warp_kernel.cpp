@@ -39,14 +39,16 @@ PerDim<double> rowByAxes(const Warp& warp, Dim axis) {
 
 /// As arguments its entries take none of a GPU's registers.
 void addKnownMatrix(Kernel& kernel, const Warp& warp, Type working) {
+  std::vector<double> sizes(4);
   for (const Dim axis : spatialDims) {
     PerDim<double> row = rowByAxes(warp, axis);
     const char letter = dimName(axis);
+    if (working != Type::F64) row[Channel] += warp.pivot * (row[Z] + row[Y] + row[X]);
+    for (const Dim dim : {Z, Y, X, Channel}) sizes[dim - Z] += std::fmin(std::abs(row[dim]), Warp::hugeCoordinate);
     if (working == Type::F64) {
       kernel.fields.push_back({fmt::format("{}Entries", letter), std::vector(row.begin() + Z, row.end())});
       continue;
     }
-    row[Channel] += warp.pivot * (row[Z] + row[Y] + row[X]);
     PerDim<std::int64_t> wholes{}, fractions{}, rests{};
     for (const Dim dim : allDims) {
       const double scaled = std::ldexp(std::abs(row[dim]) < Warp::hugeCoordinate ? row[dim] : Warp::hugeCoordinate, 32);
@@ -59,6 +61,7 @@ void addKnownMatrix(Kernel& kernel, const Warp& warp, Type working) {
                                                {fmt::format("{}Fractions", letter), fractions},
                                                {fmt::format("{}Rests", letter), rests}});
   }
+  kernel.fields.push_back({"sizes", sizes});
 }
 
 /// Tells the kernel of a region which slices of the coefficients it has.

@@ -61,7 +61,7 @@ Answer warpLocalGpu(const Problem& problem) {
                                                {"TOGETHER", pixelsTogether(problem, tiling)},
                                                {"IN_FLIGHT", problem.setting("in_flight", {8, 4, 12})}});
   // From an H200. The box of a volume's tile has four times its pixels, and along one axis the cache serves as well.
-  const double copyCost = std::array{16, 6, 40}.at(warp.axes().size() - 1) * (tiling.lanes > 1 ? 2 : 1);
+  const double copyCost = std::array{16.0, 8.5, 40.0}.at(warp.axes().size() - 1) * (tiling.lanes > 1 ? 2 : 1);
   return Offer{{kernel}, warpCost(problem, 4) + copyCost};
 }
 
