@@ -15,6 +15,7 @@
 //   SPLITS                       The real and the imaginary parts go through local memory one after the other.
 //   [EARLY]                      With LOAD_SPECTRUM: it is too large for the caches, and is asked for before the
 //                                stages.
+//   [TOUCHES_ROOTS]              With a HALF output: the twiddle factors are brought into the cache beside the input.
 //   LOADS_ACROSS, STORES_ACROSS  Neighbours in the input, or in the output, belong to different lines.
 //   args.backwards               1 if the first group takes the last lines, and else 0.
 
@@ -210,6 +211,19 @@ INLINE void writeLine(const Io* io, const Line* line, local Cell* cells, const C
   }
 }
 
+#ifdef TOUCHES_ROOTS
+// A short launch would otherwise wait for them at each stage. The result only keeps the reads alive: it is finite.
+INLINE Work touchRoots(const Io* io) {
+  Work sum = 0;
+  UNROLL for (int first = 0; first < RADIX; first += 4 * GROUP_SIZE) {
+    const int k = first + 4 * (int)get_local_id(0);
+    if (first < RADIX - 1) sum += ENTRY(LOAD_FORWARD_ROOT, min(k, RADIX - 2)).x;
+    if (first < OUTPUTS) sum += ENTRY(LOAD_HALF_ROOT, min(k, OUTPUTS - 1)).x;
+  }
+  return sum;
+}
+#endif
+
 KERNEL fourier_gpu(PARAMETERS) {
   BEGIN;
   local Cell cells[LINES * PITCH];
@@ -218,7 +232,13 @@ KERNEL fourier_gpu(PARAMETERS) {
   const Index firstLine = (args.backwards ? (Index)packet.groups - 1 - group : group) * LINES;
   Line line = findLine(io, firstLine + self.line);
   Complex v[HELD];
+#ifdef TOUCHES_ROOTS
+  const Work touched = touchRoots(io);
+#endif
   readLine(io, &line, v, self);
+#ifdef TOUCHES_ROOTS
+  if (touched == INFINITY) v[0].re = touched;
+#endif
   bool inverse = false;
   if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, firstLine + storing.line);
 #ifdef LOAD_SPECTRUM

@@ -106,11 +106,10 @@ CellLayout chooseLayout(const BlockBox& block, const BlockStage& stage, const Bl
 }  // namespace
 
 std::optional<BlockStages> chooseBlockStages(const Problem& problem, const BlockBox& block, const BlockBox& lengths,
-                                             std::int64_t mostCells) {
+                                             std::int64_t mostCells, std::int64_t wellHeld) {
   constexpr std::int64_t sectorBytes = 32, warp = 32;
   const std::int64_t points = volumeOf(lengths), values = volumeOf(block);
   const std::int64_t holdable = std::max(largestSmallFactor(points), mostHeld(problem));
-  const std::int64_t wellHeld = problem.setting("block_held", {16, 8, 32});
   const std::int64_t leastRun =
       sectorBytes / static_cast<std::int64_t>(
                         std::min(traits(problem.node().type).bytes, traits(problem.site().operand().type).bytes));

@@ -29,8 +29,10 @@ struct BlockStages {
   SharedStages shared;
 };
 
-/// The cheapest for a transform of these lengths, if a group has the registers for the block.
+/// The cheapest for a transform of these lengths, if a group has the registers for the block. Up to `wellHeld` values
+/// in a work-item count as no burden.
 [[nodiscard]] std::optional<BlockStages> chooseBlockStages(const Problem& problem, const BlockBox& block,
-                                                           const BlockBox& lengths, std::int64_t mostCells);
+                                                           const BlockBox& lengths, std::int64_t mostCells,
+                                                           std::int64_t wellHeld);
 
 }  // namespace clf

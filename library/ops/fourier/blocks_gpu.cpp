@@ -155,7 +155,9 @@ bool tryToAddBlock(Offer& offer, const Problem& problem, const BlockTransform& t
   const bool isLarge = values > cellsIn(problem.device.localBytes);
   const std::int64_t mostCells = cellsIn(isLarge ? problem.device.declaredLocalBytes : problem.device.localBytes);
   if (values > mostCells || (isLarge && isReal && !transform.formula)) return false;
-  const std::optional<BlockStages> stages = chooseBlockStages(problem, block, transform.lengths, mostCells);
+  const std::int64_t held = problem.setting("block_held", {16, 8, 32},
+                                            {{"first_step_values", transform.stepsAlongY && !isReal ? values : 0}});
+  const std::optional<BlockStages> stages = chooseBlockStages(problem, block, transform.lengths, mostCells, held);
   if (!stages) return false;
 
   const bool backwards = goesBackwards(offer);

@@ -74,8 +74,14 @@ LineRoom roomFor(const Problem& problem, const LinePass& pass) {
   return roomFor(problem, pass.radix, pass.loadsAcross || pass.storesAcross);
 }
 
+/// Whether it is the whole of a real transform, and nothing more.
+bool makesHalfSpectrum(const LinePass& pass) {
+  return pass.to.packing == Packing::Half && !pass.to.cosine && !pass.isRoundTrip() && !pass.loadsAcross;
+}
+
 std::vector<Trait> traitsOfPass(const LinePass& pass) {
-  return {{"pass_length", pass.radix},
+  return {{"pass_halves", makesHalfSpectrum(pass) ? 1 : 0},
+          {"pass_length", pass.radix},
           {"pass_across", pass.loadsAcross || pass.storesAcross ? 1 : 0},
           {"pass_product", pass.isRoundTrip() ? 1 : 0}};
 }
@@ -214,6 +220,8 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
     const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
     kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));
   }
+  if (makesHalfSpectrum(pass) && problem.setting("early_roots", {0, 1}, traitsOfPass(pass)) != 0)
+    kernel.defines.emplace_back("TOUCHES_ROOTS", 1);
   kernel.fields.push_back({"backwards", std::int64_t{pass.backwards ? 1 : 0}});
   kernel.groupSize = lines * stages.items;
   kernel.groups = divideUp(pass.lines.elements(), lines);
