@@ -18,6 +18,7 @@
 //   args.tapsZ, args.tapsY, args.tapsX
 //                           The taps.
 //   [COMBINE]               Given for a box, which ignores them.
+//   READS_BITS              `load` gives unsigned integers, whose bits serve as subnormal floats. Nothing is filled.
 //   BEFORE_Y                args.before.y, as a constant.
 //   TILE_Y, TILE_X          The outputs of a group in each plane.
 //   ROW_ITEMS               The work-items along a row of the tile. Those past TILE_X store nothing.
@@ -25,6 +26,7 @@
 //   PLANES                  The planes of a step.
 //   QUADS                   The quads of a work-item in each plane.
 //   COLUMN_BLOCK            The outputs of a block along y. It divides TILE_Y.
+//   QUAD_BLOCKS             The quads of each plane are a block too.
 //   BUFFERS                 With 2, the steps take turns between two parts of local memory, which saves a barrier.
 //   AHEAD                   The planes so many steps ahead are prefetched, unless it is 0.
 //   args.tilesY, args.tilesX
@@ -52,6 +54,23 @@
 #define TAKE_RUN addRun
 #define FIRST_ALONG_Z(value, weight) ((value) * (weight))
 #define NEXT_ALONG_Z fma
+#endif
+
+#if READS_BITS
+typedef uint Requested;
+
+// The empty statement keeps the compiler from holding 16 bits, which it would have to widen again.
+INLINE Requested requestSample(const Io* io, Position at) {
+  uint bits = load(io, at);
+  __asm__("" : "+r"(bits));
+  return bits;
+}
+
+#define RECEIVE_SAMPLE(io, at, bits) as_float(bits)
+#else
+typedef Loaded Requested;
+#define requestSample request
+#define RECEIVE_SAMPLE receive
 #endif
 
 #define PADDED_X (TILE_X + TAPS_X - 1)
@@ -83,9 +102,9 @@ INLINE Index planeOf(const Io* io, const PlaneColumn* column, Index firstOfStep)
 }
 
 INLINE void requestPlaneRows(const Io* io, const PlaneColumn* column, Index plane, const int first, const int end,
-                             Loaded* loaded) {
+                             Requested* loaded) {
   UNROLL for (int j = 0; j < PADDED_Y; ++j) {
-    if (j >= first && j < end) loaded[j] = request(io, inColumn(column, plane, j));
+    if (j >= first && j < end) loaded[j] = requestSample(io, inColumn(column, plane, j));
   }
 }
 
@@ -93,7 +112,8 @@ INLINE void requestPlaneRows(const Io* io, const PlaneColumn* column, Index plan
   TAKE_RUN(values + first + skip, io->args->tapsY + start, count, COLUMN_BLOCK, isFirst, sums[to]);
 
 // The first TILE_Y of `loaded` are asked for again, from the next step's plane.
-INLINE void filterColumn(const Io* io, const PlaneColumn* column, Index firstOfStep, Index nextPlane, Loaded* loaded) {
+INLINE void filterColumn(const Io* io, const PlaneColumn* column, Index firstOfStep, Index nextPlane,
+                         Requested* loaded) {
   const Dims extent = io->args->extent;
   const bool filled = column->filled || isFilled(BORDER_Z, firstOfStep + column->plane, extent.z);
   Sample values[PADDED_Y];
@@ -101,7 +121,7 @@ INLINE void filterColumn(const Io* io, const PlaneColumn* column, Index firstOfS
     if (first > 0 && first >= io->args->blockLimit) return;
     UNROLL for (int j = 0; j < PADDED_Y; ++j) {
       if (j >= first + COLUMN_BLOCK + TAPS_Y - 1 || (first > 0 && j < first + TAPS_Y - 1)) continue;
-      const Sample value = receive(io, inColumn(column, planeOf(io, column, firstOfStep), j), loaded[j]);
+      const Sample value = RECEIVE_SAMPLE(io, inColumn(column, planeOf(io, column, firstOfStep), j), loaded[j]);
       values[j] =
           filled || (!isInTile(j) && isFilled(BORDER_Y, column->firstY + j - BEFORE_Y, extent.y)) ? FILL : value;
     }
@@ -200,7 +220,7 @@ KERNEL separable_volume_gpu(PARAMETERS) {
   UNROLL for (int k = 0; k < QUADS * Z_OUTPUTS; ++k) {
     UNROLL for (int j = 0; j < TAPS_Z * 4; ++j) sums[k / Z_OUTPUTS][k % Z_OUTPUTS][j / 4][j % 4] = 0;
   }
-  Loaded loaded[PADDED_Y];
+  Requested loaded[PADDED_Y];
   requestPlaneRows(io, &column, planeOf(io, &column, firstZ - args.before.z), 0, PADDED_Y, loaded);
   int toOtherBuffer = BUFFER_QUADS;
   // `z` is the first plane that this step completes.
@@ -220,7 +240,7 @@ KERNEL separable_volume_gpu(PARAMETERS) {
       // Before the first plane it wraps round, and exceeds any count.
       const uint done = z + p - firstZ;
       UNROLL for (int q = 0; q < QUADS; ++q) {
-        if (p >= args.blockLimit) continue;
+        if (QUAD_BLOCKS && p >= args.blockLimit) continue;
         Sample quads[X_OUTPUTS][4];
         X_STEP(ADD_ALONG_X)
         if (p * QUADS + q + 1 < PLANES * QUADS) readWindows(firstQuad, p * QUADS + q + 1, windows);

@@ -23,6 +23,9 @@ TEST(VolumeSolver, MatchesTheReference) {
   if (rounds() > 1 || !testDevice().isCpu()) {
     for (const Type type : {F32, U8, F16, U32})
       variants.push_back({.solver = boxSolver, .window = {4, 11, 1}, .border = "wrap", .from = type, .to = type});
+    // NVIDIA's GPUs take the bits of the unsigned ones as they are.
+    for (const Type type : {U8, U16, I16})
+      variants.push_back({.solver = volumeSolver, .window = {3, 19, 6}, .border = "mirror", .from = type, .to = F32});
   }
   for (int round = 1; round < rounds(); ++round) {
     variants.push_back({.solver = round % 3 == 0 ? boxSolver : volumeSolver,

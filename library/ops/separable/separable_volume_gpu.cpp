@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -132,6 +133,30 @@ double termCost(const Problem& problem) {
   return problem.elementBytes() < 4 ? narrowExtreme : extreme;
 }
 
+/// The bits of an unsigned integer, taken as a float, are its value times 2^-149. NVIDIA's GPUs multiply such subnormal
+/// numbers at full speed, so the elements need no conversion if the taps along y and x make up for that factor.
+constexpr int bitsPowerY = 100, bitsPowerX = 49;
+
+/// Whether that applies, and leaves every sum as it is but for its exponent. Siblings gain nothing by it, and nor does
+/// a constant border.
+bool readsBits(const Problem& problem) {
+  const auto* filter = problem.node().primitive.getIf<Separable>();
+  if (filter == nullptr || !problem.device.hasInlinePtx || problem.flow.working() != Type::F32) return false;
+  const Node& input = problem.flow[problem.flow.unwidened(problem.node().operands.front())];
+  const auto staysNormal = [](double tap) { return tap == 0 || (std::abs(tap) >= 0x1p-50 && std::abs(tap) <= 0x1p20); };
+  const auto isFilled = [&](Dim axis) { return filter->border.mode[axis] == BorderMode::Constant; };
+  return (input.type == Type::U8 || input.type == Type::U16) && !isPointwise(input.primitive) &&
+         std::ranges::none_of(spatialDims, isFilled) && std::ranges::all_of(filter->taps[Y], staysNormal) &&
+         std::ranges::all_of(filter->taps[X], staysNormal);
+}
+
+AxisStep timesPowerOfTwo(AxisStep step, int power) {
+  for (AxisStep::Correlation& each : step.correlations) {
+    for (double& tap : each.taps) tap = std::ldexp(tap, power);
+  }
+  return step;
+}
+
 }  // namespace
 
 Answer separableVolumeGpu(const Problem& problem) {
@@ -156,12 +181,15 @@ Answer separableVolumeGpu(const Problem& problem) {
   const PlaneShares shares(shape[Z], taps[Z] - 1, shape[Batch] * tilesY * tilesX,
                            problem.setting("groups_per_unit", {1, 2, 3, 4}) * computeUnits(problem));
 
+  const NodeId input = problem.node().operands.front();
+  const bool asBits = readsBits(problem);
   Kernel kernel{.name = "separable_volume_gpu",
-                .reads = problem.node().operands,
+                .reads = {asBits ? problem.flow.unwidened(input) : input},
                 .result = problem.id,
                 .groupSize = group.size,
                 .groups = shares.groups,
                 .defines = {{"SAMPLE", sampleCode(problem.node().type)},
+                            {"READS_BITS", asBits},
                             {"TAPS_Z", taps[Z]},
                             {"TAPS_Y", taps[Y]},
                             {"TAPS_X", taps[X]},
@@ -173,13 +201,14 @@ Answer separableVolumeGpu(const Problem& problem) {
                             {"PLANES", group.planes()},
                             {"QUADS", group.quads},
                             {"COLUMN_BLOCK", std::gcd(problem.setting("column_block", {8, 16}), tileY)},
+                            {"QUAD_BLOCKS", problem.setting("quad_blocks", {1, 0})},
                             {"BUFFERS", group.holdsTwoBuffers() ? problem.setting("buffers", {2, 1}) : 1},
                             {"AHEAD", problem.setting("ahead", {2, 0})}},
                 .parts = primitive.is<Siblings>() ? siblings.sums.size() : 0};
   if (box != nullptr) kernel.defines.emplace_back("COMBINE", combineCode(box->combine));
   addStep(kernel, steps[2], zStepNames);
-  addStep(kernel, steps[0], yStepNames);
-  addStep(kernel, steps[1], xStepNames);
+  addStep(kernel, timesPowerOfTwo(steps[0], asBits ? bitsPowerY : 0), yStepNames);
+  addStep(kernel, timesPowerOfTwo(steps[1], asBits ? bitsPowerX : 0), xStepNames);
   kernel.fields.insert(kernel.fields.end(), {{"tilesY", tilesY},
                                              {"tilesX", tilesX},
                                              {"wholeTiles", shares.wholeTiles},
