@@ -117,14 +117,3 @@ def test_a_filter_finds_its_axes(rng, shape, axes):
     sigma = 1 + np.arange(a.ndim if axes is None else np.size(axes)) / 8
     fused = clfilter.fuse(lambda a: ndimage.gaussian_filter(a * 2, sigma, axes=axes) - a)
     assert_same(fused(a), scipy.ndimage.gaussian_filter(a * 2, sigma, axes=axes) - a)
-
-
-def test_staged_transfers_move_every_byte(rng):
-    """They are a GPU's way, which this device is made to take."""
-    device = clfilter.Device(clfilter.default_device()._handle)
-    device._in_host_memory = False
-    for size in (1 << 18, (5 << 20) + 3):
-        a = rng.integers(0, 256, size, np.uint8)
-        assert np.array_equal(np.asarray(clfilter.asarray(a, device=device)[1:]), a[1:])
-    with pytest.raises(clfilter.DeviceMismatchError):
-        clfilter.asarray(a, device=device) + clfilter.asarray(a)

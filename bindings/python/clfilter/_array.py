@@ -16,6 +16,7 @@ from ._host import address_of, host_spec, readable
 from ._index import entries_of, is_basic, select
 from ._layout import DType, HostArray, Shape, Spec, check_axis_count, spec_of
 from ._operators import IMPLEMENTATIONS, Operators
+from ._recycling import empty_result
 
 
 class Array(Operators):
@@ -91,7 +92,7 @@ class Array(Operators):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
         if copy is False:
             raise ValueError("a device array reaches the host only as a copy")
-        result = np.empty(self.shape, self.dtype)
+        result = empty_result(self.shape, self.dtype)
         download(self, result)
         return result if dtype is None else result.astype(dtype, copy=False)
 

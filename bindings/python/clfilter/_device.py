@@ -11,6 +11,7 @@ from collections.abc import Callable
 from . import _core
 from ._drivers import find_devices
 from ._errors import NoDeviceError
+from ._recycling import forget_blocks
 
 _lock = threading.RLock()
 _devices: list[Device] = []
@@ -58,8 +59,9 @@ class Device:
             self._abandoned = [each for each in self._abandoned if not any(each is done for done in earlier)]
 
     def free_idle_memory(self) -> None:
-        """Gives the driver back the memory of freed arrays, which is otherwise kept for later results."""
+        """Gives back the memory of freed arrays, on the host too, which is otherwise kept for later results."""
         self._queue.free_idle_memory()
+        forget_blocks()
         for free in self._other_pools:
             free()
 

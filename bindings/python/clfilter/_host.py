@@ -33,10 +33,3 @@ def host_spec(array: HostArray) -> Spec:
 def readable(array: HostArray) -> HostArray:
     """The array itself, or a copy in C order."""
     return array if spec_in_place(array) else np.array(array, element_type(array.dtype), order="C")
-
-
-def empty_on_pages(spec: Spec) -> HostArray:
-    """An array in C order that begins at a page."""
-    size = spec.span()[1]
-    memory = np.empty(size + PAGE, np.uint8)
-    return np.ndarray(spec.shape, spec.dtype, memory, -address_of(memory) % PAGE)

@@ -1,73 +1,85 @@
 #include "staging.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <cstring>
-#include <future>
-#include <thread>
+#include <array>
+#include <bit>
 
 namespace clf::python {
 namespace {
 
-constexpr unsigned maxLanes = 12;
+constexpr std::size_t bufferCount = 4, bufferBytes = std::size_t{8} << 20;
 
-/// A blocking call may hold a lock of the queue, and so keep the other lanes out.
-void completeTransfer(cl_int enqueued, const cl_event& event) {
-  check(enqueued, "a transfer");
-  const Owned<cl_event> owner = own(event, clReleaseEvent);
-  check(clWaitForEvents(1, &event), "a transfer");
+/// Nothing overlaps the first and the last, so a short transfer has short chunks.
+std::size_t chunkBytesFor(std::size_t bytes) {
+  return std::clamp(std::bit_floor(bytes / 8), bufferBytes / 8, bufferBytes);
+}
+
+/// Even after an error, no buffer is used again while the driver is at it.
+cl_int awaitAndRelease(cl_event event) {
+  clWaitForEvents(1, &event);
+  return clReleaseEvent(event);
 }
 
 }  // namespace
 
+template <typename Begin, typename End>
+void Staging::forEachChunk(std::size_t bytes, const Begin& begin, const End& end) {
+  const std::size_t step = chunkBytesFor(bytes), chunks = (bytes + step - 1) / step;
+  const std::scoped_lock lock(mutex_);
+  while (buffers_.size() < std::min(chunks, bufferCount)) buffers_.push_back(pin());
+  const auto chunkAt = [&](std::size_t index) {
+    return Chunk{buffers_[index % bufferCount].get(), index * step, std::min(step, bytes - index * step)};
+  };
+  std::array<Owned<cl_event>, bufferCount> transfers;
+  for (std::size_t index = 0; index < chunks + bufferCount; ++index) {
+    Owned<cl_event>& transfer = transfers.at(index % bufferCount);
+    if (cl_event earlier = transfer.get()) {
+      check(clWaitForEvents(1, &earlier), "a transfer");
+      end(chunkAt(index - bufferCount));
+    }
+    if (index >= chunks) continue;
+    transfer = own(begin(chunkAt(index)), awaitAndRelease);
+    check(clFlush(queue_.get()), "flushing the queue");
+  }
+}
+
 void Staging::upload(std::span<const std::byte> from, cl_mem to, std::size_t offset) {
-  forEachChunk(from.size(), [&](std::byte* pinned, std::size_t start, std::size_t bytes) {
-    std::memcpy(pinned, &from[start], bytes);
+  const auto write = [&](const Chunk& chunk) {
+    copiers_.copy(from.subspan(chunk.start, chunk.bytes), chunk.pinned);
     cl_event done = nullptr;
-    completeTransfer(clEnqueueWriteBuffer(queue_.get(), to, CL_FALSE, offset + start, bytes, pinned, 0, nullptr, &done),
-                     done);
-  });
+    check(clEnqueueWriteBuffer(queue_.get(), to, CL_FALSE, offset + chunk.start, chunk.bytes, chunk.pinned, 0, nullptr,
+                               &done),
+          "an upload");
+    return done;
+  };
+  forEachChunk(from.size(), write, [](const Chunk&) {});
 }
 
 void Staging::download(cl_mem from, std::size_t offset, std::span<std::byte> to) {
-  forEachChunk(to.size(), [&](std::byte* pinned, std::size_t start, std::size_t bytes) {
+  const auto read = [&](const Chunk& chunk) {
     cl_event done = nullptr;
-    completeTransfer(
-        clEnqueueReadBuffer(queue_.get(), from, CL_FALSE, offset + start, bytes, pinned, 0, nullptr, &done), done);
-    std::memcpy(&to[start], pinned, bytes);
+    check(clEnqueueReadBuffer(queue_.get(), from, CL_FALSE, offset + chunk.start, chunk.bytes, chunk.pinned, 0, nullptr,
+                              &done),
+          "a download");
+    return done;
+  };
+  forEachChunk(to.size(), read, [&](const Chunk& chunk) {
+    copiers_.copy({chunk.pinned, chunk.bytes}, &to[chunk.start]);
   });
 }
 
 std::shared_ptr<std::byte> Staging::pin() const {
   cl_int status = CL_SUCCESS;
   const Owned<cl_mem> buffer =
-      own(clCreateBuffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, chunkBytes, nullptr, &status),
+      own(clCreateBuffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bufferBytes, nullptr, &status),
           clReleaseMemObject);
   check(status, "allocating pinned memory");
   void* const mapped = clEnqueueMapBuffer(queue_.get(), buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                          chunkBytes, 0, nullptr, nullptr, &status);
+                                          bufferBytes, 0, nullptr, nullptr, &status);
   check(status, "mapping pinned memory");
   return {static_cast<std::byte*>(mapped), [buffer, queue = queue_](std::byte* address) {
             if (!isForkedChild()) clEnqueueUnmapMemObject(queue.get(), buffer.get(), address, 0, nullptr, nullptr);
           }};
-}
-
-void Staging::forEachChunk(std::size_t bytes, const Move& move) {
-  const std::size_t chunks = (bytes + chunkBytes - 1) / chunkBytes;
-  const std::size_t lanes =
-      std::min<std::size_t>(chunks, std::clamp(std::thread::hardware_concurrency(), 2U, maxLanes));
-  const std::scoped_lock lock(mutex_);
-  while (lanes_.size() < lanes) lanes_.push_back(pin());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](std::size_t lane) {
-    for (std::size_t start = 0; (start = next.fetch_add(chunkBytes)) < bytes;) {
-      move(lanes_[lane].get(), start, std::min(chunkBytes, bytes - start));
-    }
-  };
-  std::vector<std::future<void>> others;
-  for (std::size_t lane = 1; lane < lanes; ++lane) others.push_back(std::async(std::launch::async, work, lane));
-  work(0);
-  for (std::future<void>& other : others) other.get();
 }
 
 }  // namespace clf::python

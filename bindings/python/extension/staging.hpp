@@ -3,21 +3,20 @@
 #include <CL/cl.h>
 
 #include <cstddef>
-#include <functional>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "copiers.hpp"
 #include "errors.hpp"
 
 namespace clf::python {
 
-/// Moves ordinary memory to and from a GPU through pinned buffers, which its driver copies ten times as fast. Each
-/// lane has a buffer and a thread, so the host's copies of some chunks overlap the transfers of others.
+/// Moves ordinary memory to and from a GPU through pinned buffers, which its driver copies ten times as fast. Chunks
+/// take the buffers in turn, so the host's copy of one overlaps the transfers of others.
 class Staging {
  public:
-  static constexpr std::size_t chunkBytes = std::size_t{2} << 20;
-
   Staging(cl_context context, Owned<cl_command_queue> queue) : context_(context), queue_(std::move(queue)) {}
 
   // Both block, without the GIL.
@@ -25,15 +24,21 @@ class Staging {
   void download(cl_mem from, std::size_t offset, std::span<std::byte> to);
 
  private:
-  using Move = std::function<void(std::byte* pinned, std::size_t start, std::size_t bytes)>;
+  struct Chunk {
+    std::byte* pinned;
+    std::size_t start, bytes;
+  };
 
   [[nodiscard]] std::shared_ptr<std::byte> pin() const;
-  void forEachChunk(std::size_t bytes, const Move& move);
+  /// `begin` enqueues a chunk's transfer and gives its event. `end` gets the chunk once that is complete.
+  template <typename Begin, typename End>
+  void forEachChunk(std::size_t bytes, const Begin& begin, const End& end);
 
   cl_context context_;
   Owned<cl_command_queue> queue_;
   std::mutex mutex_;
-  std::vector<std::shared_ptr<std::byte>> lanes_;
+  std::vector<std::shared_ptr<std::byte>> buffers_;
+  Copiers copiers_;
 };
 
 }  // namespace clf::python

@@ -27,11 +27,11 @@ void awaitEvent(cl_event event) {
       handleSignals();
       handled = now;
     }
-    // The shortest sleep takes some 60 us. Later ones add a few percent to the wait.
+    // The shortest sleep takes some 60 us. Later ones add under a percent to the wait.
     if (now - start < 200us) {
       std::this_thread::yield();
     } else {
-      std::this_thread::sleep_for(std::min<Clock::duration>((now - start) / 32, 2ms));
+      std::this_thread::sleep_for(std::min<Clock::duration>((now - start) / 128, 2ms));
     }
   }
 }

@@ -6,8 +6,9 @@ from .. import _core
 from .._array import Array, allocate, download, upload
 from .._errors import BUFFER_OVERLAP, ArgumentError
 from .._guests.guest import Assigned
-from .._host import PAGE, address_of, empty_on_pages, host_spec, readable
+from .._host import PAGE, address_of, host_spec, readable
 from .._layout import HostArray
+from .._recycling import empty_on_pages
 from .arguments import Call, Stored
 from .program import Program, Results
 
@@ -83,7 +84,7 @@ def run_in_host_memory(program: Program, call: Call) -> Results:
         lowest = address_of(array) - offset
         margin = lowest % PAGE
         inputs.append((queue.wrap_host_memory(lowest - margin, margin + size, False), margin + offset))
-    results = [empty_on_pages(output.spec) for output in program.outputs]
+    results = [empty_on_pages(output.spec.shape, output.spec.dtype) for output in program.outputs]
     written = [(queue.wrap_host_memory(address_of(each), each.nbytes, True), each) for each in results if each.size]
     try:
         _enqueue(program, call, inputs, [(memory, 0) for memory, _ in written])
