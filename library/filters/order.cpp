@@ -1,5 +1,7 @@
 #include "ops/order/order.hpp"
 
+#include <limits>
+
 #include "filters/axes.hpp"
 
 namespace clf {
@@ -11,11 +13,19 @@ ParameterSpec lineAxisParameter() {
 
 bool runsAlongChannels(const Parameters& given) { return given.has("axis") && given.text("axis") == "c"; }
 
+/// Ranks are the argsort of an argsort, whose indices sort much faster in 32 bits.
+NodeId shortKeys(const Call& call) {
+  const auto* earlier = call.flow[call.input()].primitive.getIf<Sort>();
+  const bool areShort = earlier != nullptr && earlier->givesIndices &&
+                        call.shape()[earlier->axis] <= std::numeric_limits<std::int32_t>::max();
+  return areShort ? call.flow.convert(call.input(), Type::I32) : call.input();
+}
+
 NodeId lowerSort(const Call& call, bool givesIndices) {
   const Type type = call.flow[call.input()].type;
   if (isComplex(type)) reject("the values are {}, which have no order", traits(type).name);
-  return call.flow.add(Sort{{readAxis(call)}, givesIndices}, {call.input()}, givesIndices ? Type::I64 : type,
-                       call.shape());
+  return call.flow.add(Sort{{readAxis(call)}, givesIndices}, {givesIndices ? shortKeys(call) : call.input()},
+                       givesIndices ? Type::I64 : type, call.shape());
 }
 
 NodeId lowerCumsum(const Call& call) {
