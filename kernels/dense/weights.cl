@@ -1,9 +1,10 @@
 // The weights of a dense window.
 //
 // Parameters
-//   FLIPPED    The weights go in reverse, as in a convolution.
-//   args.taps  The size of the window.
-//   load1      The weights.
+//   FLIPPED         The weights go in reverse, as in a convolution.
+//   [args.flipped]  What FLIPPED stands for in a kernel whose one program serves both orders.
+//   args.taps       The size of the window.
+//   load1           The weights.
 
 INLINE Work weightAt(const Io* io, Index z, Index y, Index x) {
   const Dims taps = io->args->taps;

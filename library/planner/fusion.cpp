@@ -32,23 +32,37 @@ void Fusion::append(Pass pass) {
     const std::vector<NodeId> taps = neighboursUnder(flow_, read);
     for (const NodeId tap : taps) tryToWrite(flow_.unshifted(flow_[tap].operands.front()));
     // A copy's operand is what no earlier pass was to write.
-    if (taps.empty() && !flow_[pass.kernel.result].primitive.is<Copy>()) tryToWrite(flow_.unshifted(read));
+    if (taps.empty() && !flow_[pass.kernel.result].primitive.is<Copy>() && !isBulkyKey(read))
+      tryToWrite(flow_.unshifted(read));
   }
   for (const Workspace& workspace : pass.kernel.workspaces) {
     tryToWrite(workspace.node);
     changers_[workspace.node] = passes_.size();
   }
-  std::set<NodeId> fetched = fetchedFor(pass.kernel.reads);
+  // In the order of the reads, so that passes which differ only in their arrays share a program.
+  std::vector<std::set<NodeId>> fetched;
+  for (const NodeId read : pass.kernel.reads) fetched.push_back(fetchedFor({read}));
   if (const auto& formula = pass.kernel.formula) {
-    fetched.merge(fetchedFor({formula->result}));
-    fetched.erase(formula->given);
+    fetched.push_back(fetchedFor({formula->result}));
+    for (std::set<NodeId>& arrays : fetched) arrays.erase(formula->given);
   }
   makers_[pass.kernel.result] = passes_.size();
   if (pass.kernel.parts > 0) {
     for (const NodeId id : partsAndJoins(flow_, pass.kernel.result)) makers_.try_emplace(id, passes_.size());
   }
   passes_.push_back(std::move(pass));
-  fetch(passes_.size() - 1, fetched);
+  for (const std::set<NodeId>& arrays : fetched) fetch(passes_.size() - 1, arrays);
+}
+
+bool Fusion::isBulkyKey(NodeId id) const {
+  const Node& key = flow_[id];
+  if (!key.primitive.is<Routine>() || !isInteger(key.type) || makers_.contains(id)) return false;
+  const auto bytesOf = [](const Node& node) {
+    return node.shape.elements() * static_cast<std::int64_t>(traits(node.type).bytes);
+  };
+  std::int64_t sourceBytes = 0;
+  for (const NodeId source : fetchedFor({id})) sourceBytes += bytesOf(flow_[source]);
+  return sourceBytes < bytesOf(key);
 }
 
 bool Fusion::tryToWrite(NodeId id, std::optional<std::size_t> earliest) {

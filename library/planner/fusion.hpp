@@ -46,6 +46,8 @@ class Fusion {
   [[nodiscard]] std::size_t writer(NodeId id) const { return makers_.at(id); }
 
  private:
+  /// Whether it is a key, such as that of an argmax, with more bytes than it is made of. Its reader's load makes it.
+  [[nodiscard]] bool isBulkyKey(NodeId id) const;
   [[nodiscard]] std::optional<std::size_t> storingPass(NodeId id, std::optional<std::size_t> earliest) const;
   /// What the store of a pass must read to compute a node.
   [[nodiscard]] std::set<NodeId> fetchedByStore(std::size_t pass, NodeId id) const;

@@ -122,6 +122,13 @@ TEST_F(Fusion, MoreConstantsThanAKernelsArgumentsHold) {
   check(job, {mapped(image, [&](double value) { return value + count * (count - 1) * 0.5; })}, 1, 0);
 }
 
+TEST_F(Fusion, TheKeysOfAnArgmaxAreMadeAsTheyAreRead) {
+  const Outcome outcome = run({"gaussian sigma=0.5 | reduce op=argmax | convert type=i32", {{image}}});
+  const std::vector<double>& values = blurred.value.values;
+  EXPECT_EQ(outcome.outputs[0].values.at(0), std::max_element(values.begin(), values.end()) - values.begin());
+  EXPECT_LT(outcome.scratchBytes, 2 * values.size() * sizeof(float)) << outcome.description;
+}
+
 TEST_F(Fusion, AChainTooLongForOneKernelIsCut) {
   std::string pipeline = "in0";
   for (int stage = 0; stage < 600; ++stage) pipeline += " | expr f=a+1";

@@ -54,8 +54,8 @@ Answer denseGpu(const Problem& problem) {
                             {"SLAB", slab},
                             {"MAX_STRIP_ROWS", mostStripRows},
                             {"REQUESTS_EARLY", prefetches ? 1 : 0},
-                            {"FLIPPED", dense.flipped ? 1 : 0}},
-                .fields = {{"taps", taps}}};
+                            {"FLIPPED", "io->args->flipped"}},
+                .fields = {{"taps", taps}, {"flipped", std::int64_t{dense.flipped ? 1 : 0}}}};
   // Arguments are operands as they are, which spares local memory.
   const auto* table = problem.flow[problem.node().operands[1]].primitive.getIf<Table>();
   const bool asArguments = table != nullptr && !dense.flipped && taps[Z] == 1 && slab == taps[Y] &&

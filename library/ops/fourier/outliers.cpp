@@ -99,8 +99,11 @@ void addSumsKernels(std::vector<Kernel>& kernels, const Problem& problem, const 
                             {"INNER", inner},
                             {"OUTER", outer},
                             {"RUN", longestRun},
-                            {"FLIPPED", step.flipped ? 1 : 0}},
-                .fields = {{"taps", taps.extents}, {"runLength", run}, {"runCounts", runs.extents}},
+                            {"FLIPPED", "io->args->flipped"}},
+                .fields = {{"taps", taps.extents},
+                           {"runLength", run},
+                           {"runCounts", runs.extents},
+                           {"flipped", std::int64_t{step.flipped ? 1 : 0}}},
                 .workspaces = {{"sums", sums}}};
   addNamedRead(kernel, "LOAD_MARKS", marks);
   addNamedRead(kernel, "LOAD_ROWS", rows);
