@@ -16,6 +16,7 @@
 //   [EARLY]                      With LOAD_SPECTRUM: it is too large for the caches, and is asked for before the
 //                                stages.
 //   [TOUCHES_ROOTS]              With a HALF output: the twiddle factors are brought into the cache beside the input.
+//   [TEAM]                       With NEIGHBOURS along memory: the work-items that store a line, if `store` also reads.
 //   LOADS_ACROSS, STORES_ACROSS  Neighbours in the input, or in the output, belong to different lines.
 //   args.backwards               1 if the first group takes the last lines, and else 0.
 
@@ -224,6 +225,38 @@ INLINE Work touchRoots(const Io* io) {
 }
 #endif
 
+#if defined(TEAM) && STORE_READS
+#define SHARE ((OUTPUTS + TEAM - 1) / TEAM)
+#define FOR_SHARE UNROLL for (int n = 0; n < SHARE; ++n)
+
+// The group's lines leave local memory a few at a time, so that a fused formula has few of its reads in registers.
+INLINE void writeInTurns(const Io* io, Index firstLine, const local Cell* cells) {
+  const uint id = get_local_id(0);
+  ROLLED for (int turn = 0; turn < TEAM / ITEMS; ++turn) {
+    const int number = turn * (GROUP_SIZE / TEAM) + id / TEAM;
+    const Line line = findLine(io, firstLine + number);
+    Target targets[SHARE];
+    ForOutput requested[SHARE];
+    Output elements[SHARE];
+    FOR_SHARE {
+      const int dealt = id % TEAM + n * TEAM, k = min(dealt, OUTPUTS - 1);
+      const Pair value = cells[number * PITCH + OWN_VALUE(k)];
+      targets[n] = findTarget(io, &line, k, 0);
+      targets[n].exists &= line.exists & (dealt < OUTPUTS);
+      targets[n].at = movedAlong(line.at, targets[n].exists ? targets[n].at.AXIS : 0);
+      requested[n] = REQUEST_FOR_OUTPUT(targets[n].at);
+      elements[n] = makeElement(io, &line, k, 0, value, value);
+    }
+    if (CORRECTS) {
+      FOR_SHARE elements[n] = CORRECTED(elements[n], targets[n].at);
+    }
+    FOR_SHARE {
+      if (targets[n].exists) STORE_OUTPUT_WITH(targets[n].at, elements[n], requested[n]);
+    }
+  }
+}
+#endif
+
 KERNEL fourier_gpu(PARAMETERS) {
   BEGIN;
   local Cell cells[LINES * PITCH];
@@ -238,6 +271,9 @@ KERNEL fourier_gpu(PARAMETERS) {
   readLine(io, &line, v, self);
 #ifdef TOUCHES_ROOTS
   if (touched == INFINITY) v[0].re = touched;
+#endif
+#if defined(SINE) && ROUND_TRIP && WHOLE && BINS == HALF && LOADS_ACROSS
+  FOR_ITERATIONS(2 * RADIX) prefetchFormula(io, movedAlong(line.at, TAKEN(self, 2 * RADIX)));
 #endif
   bool inverse = false;
   if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, firstLine + storing.line);
@@ -259,7 +295,12 @@ KERNEL fourier_gpu(PARAMETERS) {
   inverse = true;
   INVERSE_STAGES(SHARED_STAGE);
 #endif
+#if defined(TEAM) && STORE_READS
+  shareResults(cells, v, self, FINAL_RADIX, RADIX / FINAL_RADIX, 0, 0, LIVE_OUTPUTS);
+  writeInTurns(io, firstLine, cells);
+#else
   writeLine(io, &line, cells, v, self);
+#endif
 #if ON_CPU
   // PoCL 3 needs all work-items to meet at the end.
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -76,6 +76,7 @@ class IoWriter {
     elements_.give(formula.given, ownPlace(), "given");
     const std::string result = elements_.value(formula.result, ownPlace());
     code_.functions += fmt::format("  return {};\n}}\n", result);
+    writeHints("prefetchFormula");
   }
 
   void writeFunction(std::size_t index) {

@@ -51,7 +51,9 @@ class Deconvolution {
     const Formula estimate(flow_, beginLoop(flow_, start()));
     Formula divisor = filtered(estimate, true);
     if (call_.parameters.has("floor")) divisor = max(divisor, divisor.constant(call_.parameters.number("floor")));
-    const Formula corrected = estimate * filtered(select(divisor <= leastDivisor, 0, data / divisor), false);
+    // Much of the data may be 0, which a GPU divides slowly.
+    const Formula ratio = select(divisor <= leastDivisor, 0, data * (divisor.constant(1) / divisor));
+    const Formula corrected = estimate * filtered(ratio, false);
     const NodeId next = (weights ? corrected * *weights : corrected).node();
 
     const double iterations = call_.parameters.number("iterations");

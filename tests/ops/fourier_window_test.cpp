@@ -49,6 +49,17 @@ TEST_P(FourierWindow, MatchesTheReferenceOnEveryBorderRankAndType) {
   for (const auto& [variant, axes] : shareOf(cases, fourierWindowSolvers, GetParam())) check(variant, axes);
 }
 
+/// Such an axis is not padded, and its transform has room for only the longer side of the window.
+TEST_P(FourierWindow, KeepsTheEndsApartWithinABorderOfZeros) {
+  const std::vector<std::pair<Variant, Axes>> cases{
+      {{.solver = "", .window = {2, 3}, .border = "constant", .from = U8, .fillsZeros = true}, {13, 35}},
+      {{.solver = "", .window = {3, 2}, .border = "constant", .channels = 2, .from = U8, .fillsZeros = true}, {6, 17}},
+      {{.solver = "", .window = {30}, .border = "constant", .channels = 2, .from = U8, .fillsZeros = true}, {7}},
+      {{.solver = "", .window = {9}, .border = "constant", .inPlace = true, .fillsZeros = true}, {24}},
+  };
+  for (const auto& [variant, axes] : shareOf(cases, fourierWindowSolvers, GetParam())) check(variant, axes);
+}
+
 TEST_P(FourierWindow, MatchesTheReferenceOnEvenAndOversizedWindowsWithEachBorder) {
   SKIP_UNLESS_THOROUGH();
   for (const char* border : borderModes) {
@@ -68,6 +79,7 @@ TEST_P(FourierWindow, MatchesTheReferenceOnRandomVariants) {
       variant.window.push_back(random.integer(2, longest / 6 + 3));
     }
     variant.packedRows = random.oneIn(2);
+    variant.fillsZeros = random.oneIn(2);
     check(variant, axes);
   }
 }

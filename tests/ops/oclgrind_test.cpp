@@ -180,6 +180,20 @@ TEST_P(OclgrindFourierWindow, FindsNoFault) {
   EXPECT_TRUE(gives(trial.job, {trial.expected}));
 }
 
+using OclgrindFourierRows = Oclgrind;
+
+/// Long rows leave a group in turns if the store reads too. The formula changes no value.
+TEST_F(OclgrindFourierRows, FindsNoFaultUnderAFormula) {
+  if (!isChild()) return expectCleanChild("fourier");
+  Random random;
+  const Variant variant{.solver = "dense_fourier_gpu", .window = {2, 40}, .from = U8};
+  Trial trial = drawTrial(variant, random.array(Dims({3, 159}), U8), random);
+  trial.job.pipeline = "sums = " + trial.job.pipeline + "; sums,in0 | expr f=\"max(a, b - 1e9)\"";
+  trial.job.inputs[0].storage = {.type = U8, .guarded = false};
+  trial.job.outputs[0].storage = {.guarded = false};
+  EXPECT_TRUE(gives(trial.job, {trial.expected}));
+}
+
 using OclgrindItself = Oclgrind;
 
 TEST_F(OclgrindItself, ReportsADeliberateRace) {

@@ -58,7 +58,8 @@ Result addBox(Job& job, const Variant& variant, const Border& border, const Orig
 }
 
 Result addWindowFilter(Job& job, const Variant& variant, Random& random) {
-  const Border border{variant.border, variant.border == "constant" ? static_cast<double>(random.integer(1, 99)) : 0};
+  const bool hasFill = variant.border == "constant" && !variant.fillsZeros;
+  const Border border{variant.border, hasFill ? static_cast<double>(random.integer(1, 99)) : 0};
   Origin origin(variant.window.size());
   for (std::size_t axis = 0; axis < origin.size(); ++axis) {
     if (random.oneIn(2)) origin[axis] = random.integer(-(variant.window[axis] / 2), (variant.window[axis] - 1) / 2);

@@ -36,7 +36,8 @@ struct Variant {
   std::int64_t channels = 1;
   reference::Type from = reference::F32, to = reference::F32;
   bool packedRows = true;
-  bool inPlace = false;  ///< Needs the same type on both sides.
+  bool inPlace = false;     ///< Needs the same type on both sides.
+  bool fillsZeros = false;  ///< A constant border otherwise has a fill other than 0.
 };
 
 struct Trial {

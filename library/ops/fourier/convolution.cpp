@@ -59,6 +59,7 @@ struct ForwardPlan {
   Fourier ofWeights{};
   Shape spectrum{.rank = 3};
   PerDim<std::int64_t> rolls{};
+  PerDim<std::int64_t> skips{};  ///< Those of the inverse transforms.
 };
 
 ForwardPlan planForward(const Problem& problem, const LineSchedule& schedule, const Dense& dense) {
@@ -67,13 +68,17 @@ ForwardPlan planForward(const Problem& problem, const LineSchedule& schedule, co
   for (const Dim axis : axes) {
     const bool isFirst = axis == axes.front();
     const RealsAs reals = axes.size() == 1 ? RealsAs::SegmentPairs : isFirst ? RealsAs::Neighbours : RealsAs::Spectra;
-    const Segments segments =
-        chooseSegments(problem, schedule, axis, dense.window.size[axis], dense.border.mode[axis], reals);
-    if (segments.periodic) {
-      plan.rolls[axis] = (dense.flipped ? reflected(dense.window) : dense.window).before[axis];
+    const Segments segments = chooseSegments(problem, schedule, axis, dense.window, dense.border, reals);
+    const std::int64_t centre = (dense.flipped ? reflected(dense.window) : dense.window).before[axis];
+    if (segments.ends == Segments::Ends::Padded) {
+      plan.skips[axis] = dense.flipped ? dense.window.size[axis] - 1 : 0;
+    } else {
       plan.padding.size[axis] = 1;
       plan.padding.before[axis] = 0;
     }
+    if (segments.ends == Segments::Ends::Periodic) plan.rolls[axis] = centre;
+    if (segments.ends == Segments::Ends::Zeros)
+      plan.skips[axis] = floorMod(dense.flipped ? centre : -centre, segments.length);
     plan.ofWeights.lengths[axis] = segments.length;
     plan.ofWeights.gain /= static_cast<double>(segments.length);
 
@@ -121,7 +126,7 @@ std::vector<AxisTransform> correlation(const Problem& problem, const LineSchedul
     inverse.to = forward.from;
     inverse.to.node = left == 1 ? output : addSpectra(forward.axis, problem.shape()[forward.axis]);
     inverse.to.conjugated = true;
-    inverse.skip = dense.flipped ? plan.padding.size[forward.axis] - 1 : 0;
+    inverse.skip = plan.skips[forward.axis];
     if (left == plan.transforms.size()) {
       inverse.product = Product{spectrumOf(flow, weights, plan.ofWeights, plan.spectrum, plan.rolls), !dense.flipped};
     } else {

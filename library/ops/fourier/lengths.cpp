@@ -61,4 +61,12 @@ std::int64_t nextQuickLength(std::int64_t least) {
   return std::min({nextDoubling(1, least), nextDoubling(3, least), nextDoubling(5, least)});
 }
 
+Factors handyLengths(std::int64_t least) {
+  Factors lengths;
+  for (const std::int64_t odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 45}) {
+    if (nextDoubling(odd, least) <= nextQuickLength(least)) lengths.push_back(nextDoubling(odd, least));
+  }
+  return lengths;
+}
+
 }  // namespace clf

@@ -36,4 +36,7 @@ inline constexpr std::int64_t largestPrimeRadix = 61;
 /// The first length from `least` on that is quick to transform: a power of two, or three or five times one.
 [[nodiscard]] std::int64_t nextQuickLength(std::int64_t least);
 
+/// The lengths from `least` to `nextQuickLength(least)` whose odd part is small.
+[[nodiscard]] Factors handyLengths(std::int64_t least);
+
 }  // namespace clf

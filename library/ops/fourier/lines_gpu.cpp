@@ -159,11 +159,8 @@ std::int64_t gpuChirpPeriod(const Problem& problem, std::int64_t least, bool acr
         chooseStages(problem, pass, std::max<std::int64_t>(1, mostGroupItems(problem) / room.lines), room.localBytes);
     return weightedCost(pass, stages, wellHeld(problem, pass)) * static_cast<double>(period);
   };
-  Factors periods;
-  for (const std::int64_t odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 45}) {
-    const std::int64_t period = nextDoubling(odd, least);
-    if (period <= most && (period <= longest || least > longest)) periods.push_back(period);
-  }
+  Factors periods = handyLengths(least);
+  std::erase_if(periods, [&](std::int64_t period) { return least <= longest && period > longest; });
   return periods.empty() ? most : std::ranges::min(periods, {}, cost);
 }
 
@@ -181,6 +178,18 @@ double movingFactor(const Problem& problem, const LinePass& pass, const SharedSt
   // Few long lines side by side, which fare worse where they straddle sectors.
   if (pass.radix < 512) return 1;
   return pass.lines[X] * pass.lines[Channel] * complexBytes(problem) % 32 == 0 ? 1.1 : 1.4;
+}
+
+/// Long rows of reals may leave a group in turns, with up to 16 elements for each work-item.
+void addStoringTeam(Kernel& kernel, const LinePass& pass, std::int64_t items, std::int64_t lines) {
+  constexpr std::int64_t shortestLine = 100, mostValues = 8;
+  if (pass.to.packing != Packing::Neighbours || pass.loadsAcross || pass.storesAcross || lines == 1 ||
+      pass.radix < shortestLine) {
+    return;
+  }
+  std::int64_t team = items;
+  while (team < lines * items && pass.radix / team >= mostValues) team *= 2;
+  kernel.defines.emplace_back("TEAM", team);
 }
 
 double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& pass) {
@@ -218,10 +227,14 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
        {"STORES_ACROSS", (oneStage ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
   if (pass.product) {
     const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
-    kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));
+    const bool isEarly = problem.setting("early_spectrum", {0, 1}, {size}) == 1;
+    kernel.defines.emplace_back("EARLY", isEarly ? 1 : 0);
+    // On an H200 the pass would take 1.4 times as long in place.
+    if (isEarly) kernel.storesWhereItLoads = false;
   }
   if (makesHalfSpectrum(pass) && problem.setting("early_roots", {0, 1}, traitsOfPass(pass)) != 0)
     kernel.defines.emplace_back("TOUCHES_ROOTS", 1);
+  if (!splits) addStoringTeam(kernel, pass, stages.items, lines);
   kernel.fields.push_back({"backwards", std::int64_t{pass.backwards ? 1 : 0}});
   kernel.groupSize = lines * stages.items;
   kernel.groups = divideUp(pass.lines.elements(), lines);
