@@ -183,6 +183,7 @@ Answer separableVolumeGpu(const Problem& problem) {
 
   const NodeId input = problem.node().operands.front();
   const bool asBits = readsBits(problem);
+  const Trait wholeQuads{"whole_quads", shape[X] % 4 == 0 ? 1 : 0};
   Kernel kernel{.name = "separable_volume_gpu",
                 .reads = {asBits ? problem.flow.unwidened(input) : input},
                 .result = problem.id,
@@ -201,7 +202,7 @@ Answer separableVolumeGpu(const Problem& problem) {
                             {"PLANES", group.planes()},
                             {"QUADS", group.quads},
                             {"COLUMN_BLOCK", std::gcd(problem.setting("column_block", {8, 16}), tileY)},
-                            {"QUAD_BLOCKS", problem.setting("quad_blocks", {1, 0})},
+                            {"QUAD_BLOCKS", problem.setting("quad_blocks", {1, 0}, {wholeQuads})},
                             {"BUFFERS", group.holdsTwoBuffers() ? problem.setting("buffers", {2, 1}) : 1},
                             {"AHEAD", problem.setting("ahead", {2, 0})}},
                 .parts = primitive.is<Siblings>() ? siblings.sums.size() : 0};
