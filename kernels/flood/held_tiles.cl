@@ -24,7 +24,8 @@
 #define HELD_WIDTH (TILE_X + 2 * HALO_X)
 #define HELD_HEIGHT (TILE_Y + 2 * HALO_Y)
 #define HELD_CELLS ((TILE_Z + 2 * HALO_Z) * HELD_HEIGHT * HELD_WIDTH)
-#define HELD_LOADS ((HELD_CELLS + GROUP_SIZE - 1) / GROUP_SIZE)
+// The cells that a work-item loads before it stores the first.
+#define HELD_LOADS 5
 #define CELL_BELOW (NO_DIRECTION + 3)
 
 typedef struct {
@@ -38,16 +39,19 @@ INLINE int heldOffset(int z, int y, int x) { return (z * HELD_HEIGHT + y) * HELD
 INLINE void holdTile(const Io* io, const FloodTile* tile, local FloodState* held, int item) {
   const volatile global FloodState* states = io->states + cellOfTile(io->args, tile, 0, 0, 0);
   const uint readable = io->args->touching | 1U << NO_DIRECTION;
-  FloodState loaded[HELD_LOADS];
-  UNROLL for (int n = 0; n < HELD_LOADS; ++n) {
-    const uint k = item + n * GROUP_SIZE;
-    const int x = k % HELD_WIDTH - HALO_X, y = k / HELD_WIDTH % HELD_HEIGHT - HALO_Y;
-    const int z = k / (HELD_WIDTH * HELD_HEIGHT) - HALO_Z;
-    const bool exists = z < tile->size.z + HALO_Z && y < tile->size.y + HALO_Y && x < tile->size.x + HALO_X;
-    loaded[n] = exists && readable >> sideOfTile(tile, z, y, x) & 1 ? states[cellOffset(io->args, z, y, x)] : DRY_STATE;
-  }
-  UNROLL for (int n = 0; n < HELD_LOADS; ++n) {
-    if (item + n * GROUP_SIZE < HELD_CELLS) held[item + n * GROUP_SIZE] = loaded[n];
+  ROLLED for (int first = item; first < HELD_CELLS; first += HELD_LOADS * GROUP_SIZE) {
+    FloodState loaded[HELD_LOADS];
+    UNROLL for (int n = 0; n < HELD_LOADS; ++n) {
+      const uint k = first + n * GROUP_SIZE;
+      const int x = k % HELD_WIDTH - HALO_X, y = k / HELD_WIDTH % HELD_HEIGHT - HALO_Y;
+      const int z = k / (HELD_WIDTH * HELD_HEIGHT) - HALO_Z;
+      const bool exists = z < tile->size.z + HALO_Z && y < tile->size.y + HALO_Y && x < tile->size.x + HALO_X;
+      loaded[n] =
+          exists && readable >> sideOfTile(tile, z, y, x) & 1 ? states[cellOffset(io->args, z, y, x)] : DRY_STATE;
+    }
+    UNROLL for (int n = 0; n < HELD_LOADS; ++n) {
+      if (first + n * GROUP_SIZE < HELD_CELLS) held[first + n * GROUP_SIZE] = loaded[n];
+    }
   }
 }
 
