@@ -21,7 +21,7 @@ std::int64_t warpGroupSize(const Problem& problem, std::int64_t wanted) {
 WarpTiling gpuWarpTiling(const Problem& problem, std::int64_t lanes) {
   const std::int64_t groupSize = warpGroupSize(problem, problem.setting("group_limit", {256, 128, 64, 512}));
   return {groupSize, groupSize * problem.setting("run", {4, 2, 8, 16, 32}), problem.setting("tile_x", {32, 8, 16, 64}),
-          lanes, problem.setting("patch_x", {32, 16, 8})};
+          lanes, problem.setting("patch_x", {32, 16, 8}, {{"rows_of_eights", problem.shape()[X] % 8 == 0}})};
 }
 
 std::int64_t pixelsTogether(const Problem& problem, const WarpTiling& tiling) {
