@@ -4,6 +4,7 @@
 #include <clfilter/clfilter.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
@@ -300,6 +301,12 @@ class Plan {
     return detail::getText(clfilterGetValueColumns, get(), value);
   }
   [[nodiscard]] Layout outputLayout(cl_uint output = 0) const { return ask<Layout>(clfilterGetOutputLayout, output); }
+  /// Along batch, z, y, x and channel.
+  [[nodiscard]] std::array<std::size_t, 5> halo() const {
+    std::array<std::size_t, 5> lengths{};
+    detail::check(clfilterGetHalo(get(), lengths.data()));
+    return lengths;
+  }
   void setInputLayouts(const std::vector<std::pair<Value, Layout>>& changes) {
     std::vector<Value> inputs;
     std::vector<const clfilterLayout*> layouts;

@@ -86,10 +86,6 @@ INLINE Sample receiveRow(const Io* io, const Column* column, Index row, Loaded l
   return holdsFill(column, row) ? FILL : value;
 }
 
-INLINE Sample loadColumn(const Io* io, const Column* column, Index row) {
-  return receiveRow(io, column, row, request(io, sourceAt(column, row)));
-}
-
 // `values` has ROWS of each part.
 INLINE void storeColumn(const Io* io, const Column* column, Index firstRow, const Sample* values) {
   if (!column->stores) return;

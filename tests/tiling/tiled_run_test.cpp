@@ -236,6 +236,11 @@ TEST_F(TiledRun, TransferFunctionsMayMoveBoxes) {
   EXPECT_THROW(clfilter::runTiledByBoxes(plan, {input.data()}, {refuse}, small), std::out_of_range);
 }
 
+TEST_F(TiledRun, TheHaloIsTheWindowsOrTheLengthOfWhatCannotBeCut) {
+  EXPECT_THAT(planOf("box size=5,3 | box size=3").halo(), ElementsAre(1, 1, 3, 2, 1));
+  EXPECT_THAT(planOf("box size=3 border=reflect,wrap").halo(), ElementsAre(1, 1, 1, planeSide, 1));
+}
+
 TEST_F(TiledRun, ReportsProgressToTheCallingThreadAndCanBeCancelled) {
   std::vector<double> shares;
   small.progress = [&, caller = std::this_thread::get_id()](double done) {
