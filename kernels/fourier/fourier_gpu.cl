@@ -14,7 +14,7 @@
 //   GAP                          Given a stage's radix and done: the free cells after each radix * done of its results.
 //   SPLITS                       The real and the imaginary parts go through local memory one after the other.
 //   [EARLY]                      With LOAD_SPECTRUM: it is too large for the caches, and is asked for before the
-//                                stages.
+//                                input.
 //   [TOUCHES_ROOTS]              With a HALF output: the twiddle factors are brought into the cache beside the input.
 //   [TEAM]                       With NEIGHBOURS along memory: the work-items that store a line, if `store` also reads.
 //   LOADS_ACROSS, STORES_ACROSS  Neighbours in the input, or in the output, belong to different lines.
@@ -265,6 +265,13 @@ KERNEL fourier_gpu(PARAMETERS) {
   const Index firstLine = (args.backwards ? (Index)packet.groups - 1 - group : group) * LINES;
   Line line = findLine(io, firstLine + self.line);
   Complex v[HELD];
+#ifdef LOAD_SPECTRUM
+  Pair factors[HELD];
+#define READ_FACTORS \
+  FOR_VALUES(LAST_RADIX) factors[iteration * LAST_RADIX + q] = factorOf(io, &line, OWN_INDEX(storing, LAST_RADIX))
+#define FACTORS_FIRST (EARLY && LOADS_ACROSS == STORES_ACROSS)
+  if (FACTORS_FIRST) READ_FACTORS;
+#endif
 #ifdef TOUCHES_ROOTS
   const Work touched = touchRoots(io);
 #endif
@@ -277,15 +284,9 @@ KERNEL fourier_gpu(PARAMETERS) {
 #endif
   bool inverse = false;
   if (LOADS_ACROSS != STORES_ACROSS) line = findLine(io, firstLine + storing.line);
-#ifdef LOAD_SPECTRUM
-  Pair factors[HELD];
-#define READ_FACTORS \
-  FOR_VALUES(LAST_RADIX) factors[iteration * LAST_RADIX + q] = factorOf(io, &line, OWN_INDEX(storing, LAST_RADIX))
-  if (EARLY) READ_FACTORS;
-#endif
   FORWARD_STAGES(SHARED_STAGE);
 #ifdef LOAD_SPECTRUM
-  if (!EARLY) READ_FACTORS;
+  if (!FACTORS_FIRST) READ_FACTORS;
   FOR_VALUES(LAST_RADIX)
   OWN(LAST_RADIX) = asComplex(withFactor(io, asPair(OWN(LAST_RADIX)), factors[iteration * LAST_RADIX + q]));
 #elif ROUND_TRIP
