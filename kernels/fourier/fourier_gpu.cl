@@ -226,8 +226,8 @@ INLINE Work touchRoots(const Io* io) {
 #endif
 
 #if defined(TEAM) && STORE_READS
-#define SHARE ((OUTPUTS + TEAM - 1) / TEAM)
-#define FOR_SHARE UNROLL for (int n = 0; n < SHARE; ++n)
+#define TEAM_OUTPUTS ((OUTPUTS + TEAM - 1) / TEAM)
+#define FOR_SHARE UNROLL for (int n = 0; n < TEAM_OUTPUTS; ++n)
 
 // The group's lines leave local memory a few at a time, so that a fused formula has few of its reads in registers.
 INLINE void writeInTurns(const Io* io, Index firstLine, const local Cell* cells) {
@@ -235,9 +235,9 @@ INLINE void writeInTurns(const Io* io, Index firstLine, const local Cell* cells)
   ROLLED for (int turn = 0; turn < TEAM / ITEMS; ++turn) {
     const int number = turn * (GROUP_SIZE / TEAM) + id / TEAM;
     const Line line = findLine(io, firstLine + number);
-    Target targets[SHARE];
-    ForOutput requested[SHARE];
-    Output elements[SHARE];
+    Target targets[TEAM_OUTPUTS];
+    ForOutput requested[TEAM_OUTPUTS];
+    Output elements[TEAM_OUTPUTS];
     FOR_SHARE {
       const int dealt = id % TEAM + n * TEAM, k = min(dealt, OUTPUTS - 1);
       const Pair value = cells[number * PITCH + OWN_VALUE(k)];
