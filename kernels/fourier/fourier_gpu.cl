@@ -269,6 +269,7 @@ KERNEL fourier_gpu(PARAMETERS) {
   Pair factors[HELD];
 #define READ_FACTORS \
   FOR_VALUES(LAST_RADIX) factors[iteration * LAST_RADIX + q] = factorOf(io, &line, OWN_INDEX(storing, LAST_RADIX))
+// NVIDIA's compiler moves reads that follow the input's down to their use, and the pass takes 1.45 times as long.
 #define FACTORS_FIRST (EARLY && LOADS_ACROSS == STORES_ACROSS)
   if (FACTORS_FIRST) READ_FACTORS;
 #endif

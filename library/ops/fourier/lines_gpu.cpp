@@ -196,10 +196,8 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
   const LineRoom room = roomFor(problem, pass);
   const std::int64_t least = std::min(room.lines, mostGroupItems(problem));
   const SharedStages stages = chooseStages(problem, pass, mostGroupItems(problem) / least, room.localBytes);
-  std::vector<Trait> passTraits = traitsOfPass(pass);
-  passTraits.push_back({"spectrum_elements", pass.product ? problem.flow[pass.product->spectrum].shape.elements() : 0});
   const std::int64_t preferred =
-      std::min(problem.setting("line_items", {128, 64, 256, 512}, passTraits), mostGroupItems(problem));
+      std::min(problem.setting("line_items", {128, 64, 256, 512}, traitsOfPass(pass)), mostGroupItems(problem));
   const auto localBytes = static_cast<std::int64_t>(room.localBytes);
   const auto bytesFor = [&](std::int64_t lines, std::int64_t each) {
     return lines * each * layOutCells(pass, stages, lines, each).pitch;
@@ -227,7 +225,10 @@ double completeGpuLines(Kernel& kernel, const Problem& problem, const LinePass& 
        {"SPLITS", splits ? 1 : 0},
        {"LOADS_ACROSS", pass.loadsAcross ? 1 : 0},
        {"STORES_ACROSS", (oneStage ? pass.loadsAcross : pass.storesAcross) ? 1 : 0}});
-  if (pass.product) kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, passTraits));
+  if (pass.product) {
+    const Trait size{"spectrum_elements", problem.flow[pass.product->spectrum].shape.elements()};
+    kernel.defines.emplace_back("EARLY", problem.setting("early_spectrum", {0, 1}, {size}));
+  }
   if (makesHalfSpectrum(pass) && problem.setting("early_roots", {0, 1}, traitsOfPass(pass)) != 0)
     kernel.defines.emplace_back("TOUCHES_ROOTS", 1);
   if (!splits) addStoringTeam(kernel, pass, stages.items, lines);
