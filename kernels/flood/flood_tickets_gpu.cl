@@ -6,6 +6,7 @@
 //
 // A group leaves when all tiles have settled, or when no visit has ended during many of its tickets. By then each tile
 // that it woke has had its turn. So the flood ends however few groups run at once, and none depends on another.
+// The count of settled tiles lags behind a wake, so others may leave too early. The waker then stays and finishes.
 
 #include "flood/held_tiles.cl"
 

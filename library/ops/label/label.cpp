@@ -186,8 +186,9 @@ Answer labelGpu(const Problem& problem) {
 
 Answer labelCpu(const Problem& problem) {
   // A run makes a group worth its call. The words of a tile and their first parents stay in the second-level cache.
-  const ForestKernels forest(problem,
-                             {.run = 2048, .tileWords = 1 << 14, .width = 256, .depth = 16, .parentsByWord = true});
+  const bool fillsWords = problem.shape()[X] >= maskWordBits;
+  const ForestKernels forest(
+      problem, {.run = 2048, .tileWords = 1 << 14, .width = 256, .depth = 16, .parentsByWord = fillsWords});
   return forest.offer(forest.pack("label_pack_cpu"), forest.tiles("label_tiles", 1), forest.paint("label_paint_cpu"),
                       3 * passCost);
 }
