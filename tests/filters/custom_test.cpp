@@ -70,7 +70,7 @@ TEST(Custom, FusesIntoBothSidesOfAWindow) {
   const std::string pipeline =
       "custom source='T apply(T a) { return a * a; }' | gaussian sigma=0.5 | custom source='T apply(T a) { return -a; "
       "}'";
-  for (const char* solver : {"separable_cpu", "separable_gpu"}) {
+  for (const char* solver : {"separable_gpu", "separable_cpu"}) {
     const Outcome outcome = run(Job{.pipeline = pipeline, .inputs = {{image}}, .solver = solver});
     EXPECT_TRUE(isAccurate(outcome.outputs[0], {mapped(smooth.value, std::negate()), smooth.magnitude, 1}));
     EXPECT_EQ(outcome.passes(), 1) << outcome.description;

@@ -42,7 +42,7 @@ TEST(CustomWindow, MayReorderItsWindow) {
       for (int j = i; j > 0 && w[j] < w[j - 1]; --j) { const T kept = w[j]; w[j] = w[j - 1]; w[j - 1] = kept; }
     return w[n / 2];
   }')";
-  for (const char* solver : {"stencil_cpu", "stencil_gpu"})
+  for (const char* solver : {"stencil_gpu", "stencil_cpu"})
     EXPECT_TRUE(gives({text, {{image}}, {{}}, solver}, {medians}));
 }
 

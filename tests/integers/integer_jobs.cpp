@@ -73,6 +73,7 @@ Integers computed(const IntegerJob& job) {
     inputs.push_back(packed(input));
   }
   clfilter::Plan plan(testDevice().context(), job.pipeline, layouts, clfilterDenseLayout(job.output.type, 0, nullptr));
+  skipIfTooGreedy(job.solver);
   plan.setOption("solver", job.solver);
   plan.setOption("precision", job.precision);
   RawBytes output(plan.outputLayout().elements() * job.output.bytes(), std::byte{0xa5});

@@ -86,6 +86,7 @@ std::vector<void*> addressesOf(const std::vector<Binding>& bindings) {
 class Runner {
  public:
   explicit Runner(const Job& job) : job_(job) {
+    skipIfTooGreedy(job.solver);
     plan_.setOption("solver", job.solver);
     plan_.setOption("precision", job.precision);
     if (std::getenv("CLFILTER_TEST_LONG_INDICES") != nullptr) forceLongIndices(plan_.get());
@@ -198,12 +199,20 @@ std::size_t Outcome::passes() const {
   return count;
 }
 
+static void skipCpuScheduleOnGpu(const std::string& solver, const char* reason) {
+  if (testDevice().isCpu() || solver.find("_cpu") == std::string::npos) return;
+  [&] { GTEST_SKIP() << solver << ": " << reason; }();
+  throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, reason});
+}
+
+void skipIfTooGreedy(const std::string& solver) {
+  if (rounds() == 1) skipCpuScheduleOnGpu(solver, "on a GPU it needs 2 rounds");
+}
+
 void skipIfDeviceLacksRoom(const std::string& solver, const clfilter::Error& error) {
   const bool lacksRoom = error.status() == CL_OUT_OF_HOST_MEMORY ||
                          std::string_view(error.what()).find("CL_OUT_OF_RESOURCES") != std::string_view::npos;
-  if (testDevice().isCpu() || solver.find("_cpu") == std::string::npos || !lacksRoom) return;
-  [&] { GTEST_SKIP() << "the device has no room for the private memory of " << solver; }();
-  throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, error.what()});
+  if (lacksRoom) skipCpuScheduleOnGpu(solver, "the device has no room for its private memory");
 }
 
 static Outcome runOrSkip(const Job& job) {

@@ -62,7 +62,10 @@ struct Outcome {
                            const std::optional<Storage>& to = {});
 
 /// A GPU reserves a kernel's private memory for every work-item that it could run, which for a CPU schedule can be tens
-/// of gigabytes. If the error is the driver's refusal of that, this ends the test as skipped.
+/// of gigabytes, and the other test processes then starve. So in a single round this ends such a test as skipped.
+void skipIfTooGreedy(const std::string& solver);
+
+/// In more rounds, this does so if the error is the driver's refusal of that memory.
 void skipIfDeviceLacksRoom(const std::string& solver, const clfilter::Error& error);
 
 /// Destroys the plans of earlier jobs, which are kept for their programs.
