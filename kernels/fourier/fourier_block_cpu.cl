@@ -105,10 +105,17 @@ INLINE void readStrip(const Io* io, Position origin, int strip, Row* restrict ro
     }
   }
 #else
-  ROLLED for (int lane = 0; lane < LANES; ++lane) {
-    const int y = lineInLane(strip, lane, SECOND_LENGTH);
-    SINGLY for (int r = 0; r < FIRST_LENGTH; ++r) rows[r].pairs[lane] =
-        load(io, inTransform(origin, y, r, FIRST_LENGTH));
+  // In squares, which the compiler turns in its registers.
+  ROLLED for (int square = 0; square < SECOND_STRIPS; ++square) {
+    const int first = min(square * LANES, FIRST_LENGTH - LANES);
+    Row read[LANES];
+    UNROLL for (int k = 0; k < LANES * LANES; ++k) {
+      const int y = lineInLane(strip, k / LANES, SECOND_LENGTH);
+      read[k / LANES].pairs[k % LANES] = load(io, inTransform(origin, y, first + k % LANES, FIRST_LENGTH));
+    }
+    UNROLL for (int k = 0; k < LANES * LANES; ++k) {
+      rows[first + k / LANES].pairs[k % LANES] = read[k % LANES].pairs[k / LANES];
+    }
   }
 #endif
 }

@@ -10,6 +10,9 @@
 #include "fourier/fourier_rows.cl"
 #include "fourier/fourier_stages.cl"
 
+// In vectors, moves along a line would be gathers and scatters, which are slower.
+#define SINGLY LOOP_HINT("clang loop vectorize(disable) unroll(disable)")
+
 // A batch of lines, with room for a half spectrum.
 typedef Row Rows[RADIX + 1];
 

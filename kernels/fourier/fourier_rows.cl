@@ -33,6 +33,3 @@ INLINE Complex product(Complex a, Complex b) {
   const Complex result = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   return result;
 }
-
-// In vectors, moves along a line would be gathers and scatters, which are slower.
-#define SINGLY LOOP_HINT("clang loop vectorize(disable) unroll(disable)")
