@@ -71,10 +71,14 @@ cl::Program compileLaunch(const cl::Context& context, const cl::Device& device, 
   // With the guard of its header defined, PoCL skips that, and our much shorter list serves instead.
   const std::string builtins = prelude(toolchain, launch);
   const std::string options = toolchain.options + (builtins.empty() ? "" : " -D_OPENCL_H_");
-  cl::Program program(context, builtins + launch.source);
+  cl::Program program;
+  cl_int status = CL_BUILD_PROGRAM_FAILURE;
+  for (int left = buildAttempts(toolchain); left > 0 && status == CL_BUILD_PROGRAM_FAILURE; --left) {
+    program = cl::Program(context, builtins + launch.source);
+    status = clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr);
+  }
   try {
-    checkCompiled(clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr), "clBuildProgram", program,
-                  device, launch.kernelName);
+    checkCompiled(status, "clBuildProgram", program, device, launch.kernelName);
   } catch (const Error& error) {
     // Our own code is valid, so the likely cause is a limit, which each driver words differently.
     throw Oversize(error, launch);

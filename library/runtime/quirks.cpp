@@ -39,6 +39,12 @@ std::size_t compilerThreads(const Toolchain& toolchain) {
   return std::clamp(std::thread::hardware_concurrency(), 1U, most);
 }
 
+int buildAttempts(const Toolchain& toolchain) {
+  // PoCL 5 fails at random if other processes, such as MPI's ranks, put the same program into its cache just then.
+  constexpr int racing = 4;
+  return poclVersion(toolchain) == 5 ? racing : 1;
+}
+
 std::string objectEpilogue(std::size_t object) {
   // Mesa gives each object the lowest version of SPIR-V that its code needs, and links only equal versions. A signed
   // sum, which every kernel has, needs 1.4.

@@ -18,6 +18,9 @@ namespace clf {
 /// How many programs of one plan may be built at a time.
 [[nodiscard]] std::size_t compilerThreads(const Toolchain& toolchain);
 
+/// How often a build may fail before the source is to blame.
+[[nodiscard]] int buildAttempts(const Toolchain& toolchain);
+
 /// What follows the source of each of the objects that are linked together.
 [[nodiscard]] std::string objectEpilogue(std::size_t object);
 
