@@ -7,6 +7,7 @@ from .results import Results
 
 WIDTH, TOP, LINE = 1000, 56, 17
 DRAW_X, OCTAVE = 520, 48
+MARKS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 AHEAD, BEHIND = "#2166ac", "#d6604d"
 
 
@@ -25,11 +26,11 @@ def lead_chart(results: Results) -> str:
         '<rect width="100%" height="100%" fill="white"/>',
         text(8, 20, f"The fastest peer's time over clfilter's. {results.setting['Device']}"),
     ]
-    for mark in (1, 2, 4, 8, 16, 32, 64, 128, 256):
+    for mark in MARKS:
         parts.append(f'<path d="M{place(mark)} {TOP - 6}V{bottom}" stroke="{"#333" if mark == 1 else "#ddd"}"/>')
         parts.append(text(place(mark), TOP - 12, f"{mark}x", "middle"))
     for index, (lead, name, work) in enumerate(sorted(leads, reverse=True)):
-        y, end = TOP + LINE * index, place(lead)
+        y, end = TOP + LINE * index, place(min(lead, MARKS[-1]))
         parts += [
             text(8, y + 11, name),
             text(74, y + 11, work),
